@@ -1,0 +1,121 @@
+//! What objects ask of a device, with Kubernetes left behind.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde_json::{Map, Value};
+
+use crate::{Field, ObjectName, Path, Problem};
+
+/// The layers of intent, lowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Rank {
+    Defaults,
+    DeviceGroup,
+    InterfaceGroup,
+    Template,
+    Config,
+    /// A stored revision, which stands in for all the others.
+    Revision,
+}
+
+/// Where a layer was written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub object: ObjectName,
+    pub rank: Rank,
+    /// The field that holds the layer, such as `spec.source.inline`.
+    pub field: Field,
+}
+
+/// One object's share of a claim's intent: a document for each family.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Layer {
+    pub origin: Origin,
+    pub families: Map<String, Value>,
+}
+
+/// What to do about a leaf that changed on the device, laxest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum DriftPolicy {
+    Pause,
+    Report,
+    #[default]
+    Revert,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Policy {
+    pub drift: DriftPolicy,
+    pub dry_run: bool,
+    pub write_startup: bool,
+    /// Commit alone, all or nothing.
+    pub transactional: bool,
+    /// The rollback timer, when the claim insists on one. Implies `transactional`.
+    pub confirm_timeout: Option<Duration>,
+    /// Write without the transaction or timer where the device has none, and say so.
+    pub allow_fallback: bool,
+    /// Leave a leaf on the device when it leaves the intent.
+    pub keep_relinquished: bool,
+    pub allow_lockout: bool,
+}
+
+/// Where a claim is in its life.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Stage {
+    #[default]
+    Active,
+    /// Pinned to a revision. Its own layers only supply the secrets that were written inline.
+    Pinned(Box<Layer>),
+    /// Being deleted, and taking its configuration off the device.
+    Removing,
+}
+
+/// One object aimed at one device. A claim that is absent from a run lets go of its leaves.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Claim {
+    pub object: ObjectName,
+    /// Tells an object from an earlier one of the same name. Empty for files.
+    pub uid: String,
+    /// Changes whenever the object's own spec does.
+    pub edition: String,
+    /// The families that it manages, each with the field that names it.
+    pub families: BTreeMap<String, Field>,
+    /// Lowest first.
+    pub layers: Vec<Layer>,
+    /// What went wrong in gathering the layers. A claim with a problem writes nothing.
+    pub problems: Vec<Problem>,
+    pub policy: Policy,
+    pub stage: Stage,
+    /// Applied before every claim that is not.
+    pub prerequisite: bool,
+    /// A new value asks for another try at whatever was given up on.
+    pub retry: Option<String>,
+    /// The digest of each family's intent that status shows as applied, for when the ledger is lost.
+    pub shown_applied: BTreeMap<String, String>,
+}
+
+/// Keeps Linecard's hands off a device, or part of one, for a while.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Hold {
+    /// Starts with the family. Empty for the whole device.
+    pub path: Path,
+    pub reason: String,
+    pub expires: Timestamp,
+}
+
+/// One key of a Secret in the device's namespace.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SecretKeyRef {
+    pub name: String,
+    pub key: String,
+}
+
+/// The Secret values that a device's claims refer to, or why each cannot be had.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Secrets {
+    /// The device's namespace. A reference that names another is refused.
+    pub namespace: String,
+    pub values: BTreeMap<SecretKeyRef, Result<String, String>>,
+}

@@ -1,0 +1,64 @@
+//! Takes known secrets out of free text from a device or a provider.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use parking_lot::RwLock;
+
+const MASK: &str = "(secret)";
+
+/// Clones share what they have learned.
+#[derive(Clone, Default)]
+pub struct Scrubber(Arc<RwLock<BTreeSet<String>>>);
+
+impl Scrubber {
+    /// Learns a secret, along with the forms that it takes when quoted in XML, JSON or a CLI line.
+    pub fn learn(&self, secret: &str) {
+        let xml = secret.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let xml_attribute = xml.replace('"', "&quot;").replace('\'', "&apos;");
+        let unquote = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
+        let json = unquote(serde_json::Value::from(secret).to_string());
+        let debug = unquote(format!("{secret:?}"));
+        let lines = secret.lines().map(|line| line.trim().to_owned());
+        let forms = [secret.to_owned(), xml, xml_attribute, json, debug].into_iter().chain(lines);
+        self.0.write().extend(forms.filter(|form| !form.is_empty()));
+    }
+
+    pub fn scrub(&self, text: &str) -> String {
+        let secrets = self.0.read();
+        // Spans are gathered first, so that secrets which overlap are both hidden whole.
+        let mut spans: Vec<(usize, usize)> = secrets
+            .iter()
+            .flat_map(|secret| text.match_indices(secret.as_str()))
+            .map(|(start, secret)| (start, start + secret.len()))
+            .collect();
+        spans.sort_unstable();
+        let mut scrubbed = String::with_capacity(text.len());
+        let mut done = 0;
+        for (start, end) in spans {
+            if start >= done {
+                scrubbed.push_str(&text[done..start]);
+                scrubbed.push_str(MASK);
+            }
+            done = done.max(end);
+        }
+        scrubbed + &text[done..]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escaped_and_overlapping_secrets_are_hidden() {
+        let scrubber = Scrubber::default();
+        for secret in ["a<b\"c", "hunter", "terrier", ""] {
+            scrubber.learn(secret);
+        }
+        assert_eq!(
+            scrubber.scrub(r#"<k>a&lt;b"c</k> "a<b\"c" hunterrier."#),
+            r#"<k>(secret)</k> "(secret)" (secret)."#
+        );
+    }
+}

@@ -1,0 +1,175 @@
+//! Secrets, sealed at the edge so that nothing inside can leak them.
+//!
+//! Whatever comes from intent or from a provider has its secrets replaced by keyed fingerprints.
+//! Ownership, plans, ledgers and status only ever handle those. The vault lives for one run and
+//! gives the values back only for a call into a provider.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use hmac::{Hmac, KeyInit, Mac};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sha2::Sha256;
+
+use crate::{Key, Path, Scrubber, SecretKeyRef};
+
+const SEALED: &str = "$sealed";
+
+/// Stands for a secret. It can be compared, and says nothing without the key.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Fingerprint {
+    #[serde(rename = "$sealed")]
+    hex: String,
+}
+
+impl Fingerprint {
+    pub fn from_value(value: &Value) -> Option<Self> {
+        Some(Self { hex: value.get(SEALED)?.as_str()?.to_owned() })
+    }
+
+    pub fn to_value(&self) -> Value {
+        json!({ SEALED: self.hex })
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "(secret {:.6})", self.hex)
+    }
+}
+
+/// The key of all fingerprints. It is kept apart from ledgers, so that a stolen ledger does not
+/// allow guessing at weak secrets.
+#[derive(Clone)]
+pub struct FingerprintKey(Hmac<Sha256>);
+
+impl FingerprintKey {
+    pub const BYTES: usize = 32;
+
+    pub fn new(bytes: [u8; Self::BYTES]) -> Self {
+        let mut block = [0; 64];
+        block[..Self::BYTES].copy_from_slice(&bytes);
+        Self(Hmac::new(&block.into()))
+    }
+
+    fn fingerprint(&self, value: &Value) -> Fingerprint {
+        let tag = self.0.clone().chain_update(value.to_string()).finalize().into_bytes();
+        Fingerprint { hex: hex::encode(&tag[..16]) }
+    }
+}
+
+/// A sealed value whose secret is in neither the intent nor the device.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the value of {0} is no longer known")]
+pub struct Forgotten(Fingerprint);
+
+pub struct Vault {
+    key: FingerprintKey,
+    values: BTreeMap<Fingerprint, Value>,
+    references: BTreeMap<Fingerprint, SecretKeyRef>,
+    scrubber: Scrubber,
+}
+
+impl Vault {
+    /// Every secret that passes through is also taught to `scrubber`.
+    pub fn new(key: FingerprintKey, scrubber: Scrubber) -> Self {
+        Self { key, values: BTreeMap::new(), references: BTreeMap::new(), scrubber }
+    }
+
+    pub fn seal(&mut self, value: &Value) -> Value {
+        if Fingerprint::from_value(value).is_some() {
+            return value.clone();
+        }
+        self.keep(value).to_value()
+    }
+
+    pub(crate) fn seal_key(&mut self, key: &Key) -> Key {
+        match key {
+            Key::Sealed(_) => key.clone(),
+            _ => Key::Sealed(self.keep(&key.to_value())),
+        }
+    }
+
+    pub(crate) fn seal_reference(&mut self, reference: SecretKeyRef, text: &str) -> Value {
+        let fingerprint = self.keep(&text.into());
+        let sealed = fingerprint.to_value();
+        self.references.insert(fingerprint, reference);
+        sealed
+    }
+
+    fn keep(&mut self, value: &Value) -> Fingerprint {
+        let fingerprint = self.key.fingerprint(value);
+        if self.values.insert(fingerprint.clone(), value.clone()).is_none() {
+            match value {
+                Value::String(text) => self.scrubber.learn(text),
+                other => self.scrubber.learn(&other.to_string()),
+            }
+        }
+        fingerprint
+    }
+
+    fn open(&self, fingerprint: Fingerprint) -> Result<&Value, Forgotten> {
+        self.values.get(&fingerprint).ok_or(Forgotten(fingerprint))
+    }
+
+    /// Puts the secrets back, for a provider.
+    pub fn unseal(&self, mut value: Value) -> Result<Value, Forgotten> {
+        replace_sealed(&mut value, &mut |fingerprint| self.open(fingerprint).cloned())?;
+        Ok(value)
+    }
+
+    pub fn unseal_path(&self, path: &Path) -> Result<Path, Forgotten> {
+        let mut path = path.clone();
+        for (_, key) in path.0.iter_mut().flat_map(|step| &mut step.keys) {
+            if let Key::Sealed(fingerprint) = key {
+                let opened = Key::from_value(self.open(fingerprint.clone())?);
+                *key = opened.ok_or_else(|| Forgotten(fingerprint.clone()))?;
+            }
+        }
+        Ok(path)
+    }
+
+    /// Puts the Secret references back, for a revision. Secrets written inline stay sealed.
+    pub fn with_references(&self, mut value: Value) -> Value {
+        let Ok(()) = replace_sealed::<std::convert::Infallible>(&mut value, &mut |fingerprint| {
+            Ok(self.references.get(&fingerprint).map_or_else(|| fingerprint.to_value(), SecretKeyRef::to_value))
+        });
+        value
+    }
+}
+
+fn replace_sealed<E>(
+    value: &mut Value,
+    replacement: &mut impl FnMut(Fingerprint) -> Result<Value, E>,
+) -> Result<(), E> {
+    if let Some(fingerprint) = Fingerprint::from_value(value) {
+        *value = replacement(fingerprint)?;
+        return Ok(());
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().try_for_each(|item| replace_sealed(item, replacement)),
+        Value::Object(members) => members.values_mut().try_for_each(|item| replace_sealed(item, replacement)),
+        _ => Ok(()),
+    }
+}
+
+/// Whether a value is, or holds, a secret.
+pub(crate) fn holds_secret(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_secret),
+        Value::Object(members) => members.contains_key(SEALED) || members.values().any(holds_secret),
+        _ => false,
+    }
+}
+
+/// A value as people read it: JSON, with each secret as a short label.
+pub fn display(value: &Value) -> String {
+    if let Some(fingerprint) = Fingerprint::from_value(value) {
+        return fingerprint.to_string();
+    }
+    let mut shown = value.clone();
+    let Ok(()) =
+        replace_sealed::<std::convert::Infallible>(&mut shown, &mut |fingerprint| Ok(fingerprint.to_string().into()));
+    shown.to_string()
+}

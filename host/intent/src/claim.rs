@@ -105,6 +105,17 @@ pub struct Hold {
     pub expires: Timestamp,
 }
 
+impl Hold {
+    pub fn covers_device(&self) -> bool {
+        self.path.0.is_empty()
+    }
+
+    pub(crate) fn covers(&self, family: &str, leaf: &Path) -> bool {
+        let Some((first, rest)) = self.path.0.split_first() else { return true };
+        first.name == family && Path(rest.to_vec()).overlaps(leaf)
+    }
+}
+
 /// One key of a Secret in the device's namespace.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SecretKeyRef {

@@ -2,13 +2,21 @@
 //!
 //! Nothing here does I/O, reads a clock, or knows Kubernetes, WebAssembly or a vendor.
 
+mod admit;
 mod change;
 mod claim;
+mod leaves;
+mod ledger;
 mod marker;
+mod merge;
+mod outcome;
 mod path;
+pub mod plan;
 mod problem;
 mod scrub;
+mod shape;
 pub mod template;
+mod validate;
 mod vault;
 pub mod yaml;
 
@@ -17,4 +25,11 @@ pub use claim::{Claim, DriftPolicy, Hold, Layer, Origin, Policy, Rank, SecretKey
 pub use path::{Key, Path, PathSyntaxError, Step};
 pub use problem::{Field, ObjectName, Problem, ProblemKind, Segment, did_you_mean};
 pub use scrub::Scrubber;
-pub use vault::{Fingerprint, FingerprintKey, Forgotten, Vault, display};
+pub use vault::{Fingerprint, FingerprintKey, Forgotten, Vault, display, redacted};
+pub use admit::admit;
+pub use leaves::{Leaves, assemble, flatten, locate};
+pub use ledger::{ClaimRecord, FamilyRecord, Halt, Ledger};
+pub use merge::{FamilyIntent, Leaf, Source, digest, merge};
+pub use outcome::{Cause, Conflict, Difference, Failure, FailureKind, Fate, LeftBehind, WhyLeft};
+pub use plan::{Absentees, Checked};
+pub use shape::{SchemaError, Shape};

@@ -12,6 +12,10 @@ pub(crate) const UNSET: &str = "$unset";
 /// `{$secretKeyRef: {name, key}}` stands for the value of one key of a Secret.
 pub(crate) const SECRET_KEY_REF: &str = "$secretKeyRef";
 
+pub(crate) fn is_unset(value: &Value) -> bool {
+    value.get(UNSET).is_some()
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct WrittenRef {

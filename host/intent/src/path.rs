@@ -94,9 +94,7 @@ impl Path {
 
 fn same_text(left: &Key, right: &Key) -> bool {
     match (left, right) {
-        (Key::Number(number), Key::Text(text)) | (Key::Text(text), Key::Number(number)) => {
-            number.to_string() == *text
-        }
+        (Key::Number(number), Key::Text(text)) | (Key::Text(text), Key::Number(number)) => number.to_string() == *text,
         _ => left == right,
     }
 }

@@ -5,6 +5,7 @@
 //! gives the values back only for a call into a provider.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::fmt;
 
 use hmac::{Hmac, KeyInit, Mac};
@@ -77,7 +78,11 @@ impl Vault {
         Self { key, values: BTreeMap::new(), references: BTreeMap::new(), scrubber }
     }
 
-    pub fn seal(&mut self, value: &Value) -> Value {
+    pub fn scrubber(&self) -> &Scrubber {
+        &self.scrubber
+    }
+
+    pub(crate) fn seal(&mut self, value: &Value) -> Value {
         if Fingerprint::from_value(value).is_some() {
             return value.clone();
         }
@@ -132,7 +137,7 @@ impl Vault {
 
     /// Puts the Secret references back, for a revision. Secrets written inline stay sealed.
     pub fn with_references(&self, mut value: Value) -> Value {
-        let Ok(()) = replace_sealed::<std::convert::Infallible>(&mut value, &mut |fingerprint| {
+        let Ok(()) = replace_sealed::<Infallible>(&mut value, &mut |fingerprint| {
             Ok(self.references.get(&fingerprint).map_or_else(|| fingerprint.to_value(), SecretKeyRef::to_value))
         });
         value
@@ -163,13 +168,14 @@ pub(crate) fn holds_secret(value: &Value) -> bool {
     }
 }
 
+/// A copy in which each secret is a short label.
+pub fn redacted(value: &Value) -> Value {
+    let mut shown = value.clone();
+    let Ok(()) = replace_sealed::<Infallible>(&mut shown, &mut |fingerprint| Ok(fingerprint.to_string().into()));
+    shown
+}
+
 /// A value as people read it: JSON, with each secret as a short label.
 pub fn display(value: &Value) -> String {
-    if let Some(fingerprint) = Fingerprint::from_value(value) {
-        return fingerprint.to_string();
-    }
-    let mut shown = value.clone();
-    let Ok(()) =
-        replace_sealed::<std::convert::Infallible>(&mut shown, &mut |fingerprint| Ok(fingerprint.to_string().into()));
-    shown.to_string()
+    Fingerprint::from_value(value).map_or_else(|| redacted(value).to_string(), |fingerprint| fingerprint.to_string())
 }

@@ -1,0 +1,40 @@
+//! Linecard's Kubernetes resource types, and the source of `crds/`.
+//!
+//! Every kind is an [`Object`] of some [`Spec`], and carries its [`Kind`] at run time, so one type and one
+//! controller serve a native kind and its compatible twins. Doc comments on specs and statuses become the
+//! descriptions in the CRDs; `UPDATE_CRDS=1 cargo test -p linecard-api` writes those anew.
+
+mod bundle;
+mod config;
+mod config_status;
+mod crd;
+mod device;
+mod history;
+mod interval;
+mod kind;
+mod layers;
+mod ledger;
+pub mod names;
+mod object;
+mod selector;
+mod source;
+
+pub use bundle::{BundleSpec, BundleStatus, BundleTemplate, ConfigBundle};
+pub use config::{Aim, AnyDevice, ConfigSpec, DeletionPolicy, DeviceConfig, DriftPolicy};
+pub use config_status::{ConfigStatus, FamilyStatus, Phase, TransportFallback};
+pub use device::{Device, DevicePhase, DeviceSpec, DeviceStatus, Facts, Hold, Ssh, Timeouts};
+pub use history::{ApplyLog, ApplyLogSpec, ApplyRecord, ApplyResult, ConfigRevision, RevisionSpec};
+pub use interval::{Interval, InvalidInterval};
+pub use kind::{GROUP, Kind, Role, VERSION};
+pub use layers::{
+    ConfigDefaults, ConfigTemplate, DefaultsSpec, DeviceGroupConfig, DeviceGroupSpec, InlineSource,
+    InterfaceGroupConfig, InterfaceGroupSpec, TemplateLanguage, TemplateSpec,
+};
+pub use ledger::{DeviceLedger, DeviceLedgerChunk, LedgerChunkSpec, LedgerSpec};
+pub use object::{NoStatus, Object, Part, Spec, Unreadable};
+pub use selector::{Operator, Requirement, Selector};
+pub use source::{ConfigMapRef, Document, Reference, Source, TemplateRef};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,372 @@
+# Generated from host/api by `UPDATE_CRDS=1 cargo test -p linecard-api`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: devices.linecard.dev
+spec:
+  group: linecard.dev
+  names:
+    categories:
+    - linecard
+    kind: Device
+    plural: devices
+    shortNames:
+    - dev
+    singular: device
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.platform
+      name: Platform
+      type: string
+    - jsonPath: .spec.address
+      name: Address
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.facts.release
+      name: Release
+      type: string
+    - jsonPath: .status.facts.model
+      name: Model
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A network device and how to log in to it. Deleting one never changes the device.
+        properties:
+          spec:
+            description: A network device and how to log in to it. Deleting one never changes the device.
+            properties:
+              address:
+                description: The management host name or IP address, without a port.
+                maxLength: 253
+                minLength: 1
+                type: string
+              configPrereqs:
+                description: >-
+                  The spec of a DeviceConfig that this Device owns, named <device>-prereqs and
+                  applied before all others.
+                properties:
+                  allowLockout:
+                    description: Allow changes that could cut off Linecard's own access to the device.
+                    type: boolean
+                  confirmTimeoutSeconds:
+                    description: "The rollback timer: the device undoes a change unless a fresh login confirms it in this time. Implies transactional."
+                    maximum: 65535
+                    minimum: 1
+                    type: integer
+                  deletionPolicy:
+                    description: "What deleting this object does to the device: Orphan (the default) leaves it as it is, Delete takes the configuration off."
+                    enum:
+                    - Orphan
+                    - Delete
+                    type: string
+                  driftDetectInterval:
+                    description: How often to look for drift. Defaults to 5m.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 720h, such as 30s, 5m or 1h30m
+                      rule: >-
+                        self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >=
+                        duration('1s') && duration(self) <= duration('720h')
+                  driftPolicy:
+                    description: "What to do when the device is changed by hand: revert it (the default), report it, or pause, which applies an edited spec once and otherwise does nothing."
+                    enum:
+                    - revert
+                    - report
+                    - pause
+                    type: string
+                  dryRun:
+                    description: Show in status what would change, and write nothing.
+                    type: boolean
+                  managedFamilies:
+                    description: >-
+                      The families to manage. Defaults and groups reach only these. Without it, the
+                      families in the source.
+                    items:
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    maxItems: 128
+                    type: array
+                    x-kubernetes-list-type: set
+                  pruneOnRelinquish:
+                    description: >-
+                      Whether a leaf that leaves the intent goes back to what stood before. Defaults
+                      to true, and to false for the compatible kinds.
+                    type: boolean
+                  revisionHistoryLimit:
+                    description: How many revisions to keep. Defaults to 10.
+                    maximum: 255
+                    minimum: 1
+                    type: integer
+                  rollbackTo:
+                    description: >-
+                      The name of one of this object's revisions, which stands in for the intent
+                      until this is cleared.
+                    maxLength: 253
+                    type: string
+                  source:
+                    description: >-
+                      The intent. Where several sources are given they merge, inline over ConfigMap
+                      over template.
+                    properties:
+                      configMapRef:
+                        description: Intent kept as YAML in a ConfigMap.
+                        properties:
+                          key:
+                            description: The key that holds the YAML.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: The ConfigMap's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: Must be this object's own namespace, if given.
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                      inline:
+                        description: Intent written in place, by family.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      templateRef:
+                        description: Intent rendered from a template.
+                        properties:
+                          name:
+                            description: The template's name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: Must be this object's own namespace, if given.
+                            type: string
+                          parameters:
+                            description: Values that replace the template's own parameters of the same name.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                        - name
+                        type: object
+                    type: object
+                  transactional:
+                    description: >-
+                      Commit all families together or not at all, under the device's rollback timer
+                      if it has one.
+                    type: boolean
+                  writeStartup:
+                    description: Save the running configuration as the startup one after a change.
+                    type: boolean
+                type: object
+              credentialsRef:
+                description: "A Secret labelled linecard.dev/readable: \"true\", with the keys username and either password or ssh-privatekey (and passphrase, if the key is encrypted)."
+                properties:
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  namespace:
+                    description: Must be this object's own namespace, if given.
+                    type: string
+                required:
+                - name
+                type: object
+              holds:
+                description: >-
+                  Parts of the device that are not written for a while, to make room for a fix by
+                  hand.
+                items:
+                  properties:
+                    expires:
+                      description: When the hold ends, such as 2030-01-31T18:00:00Z.
+                      format: date-time
+                      type: string
+                    path:
+                      description: >-
+                        What is held, as family.list[key=value].leaf or any beginning of that. Without
+                        it, the whole device.
+                      maxLength: 1024
+                      minLength: 1
+                      type: string
+                    reason:
+                      description: Why, for whoever finds the hold.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                  required:
+                  - expires
+                  - reason
+                  type: object
+                maxItems: 64
+                type: array
+              paused:
+                description: While true, the device is not contacted at all.
+                type: boolean
+              platform:
+                description: The platform, as its provider names it.
+                maxLength: 63
+                minLength: 1
+                type: string
+              port:
+                description: The management port. Defaults to the transport's own, 830 for NETCONF.
+                maximum: 65535
+                minimum: 1
+                type: integer
+              ssh:
+                description: How the device is recognised over SSH.
+                properties:
+                  hostKey:
+                    description: >-
+                      The host key, as SHA256:... or an OpenSSH public key line. Without it the first
+                      key seen is trusted and remembered in status.hostKey.
+                    maxLength: 8192
+                    minLength: 1
+                    type: string
+                  legacyAlgorithms:
+                    description: Also offer the SHA-1 and CBC algorithms that old devices need.
+                    type: boolean
+                type: object
+              timeouts:
+                description: How long to wait for the device.
+                properties:
+                  connect:
+                    description: For connecting and logging in.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 720h, such as 30s, 5m or 1h30m
+                      rule: >-
+                        self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >=
+                        duration('1s') && duration(self) <= duration('720h')
+                  idle:
+                    description: For silence in the middle of a request.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 720h, such as 30s, 5m or 1h30m
+                      rule: >-
+                        self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >=
+                        duration('1s') && duration(self) <= duration('720h')
+                  operation:
+                    description: For one whole request.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 720h, such as 30s, 5m or 1h30m
+                      rule: >-
+                        self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >=
+                        duration('1s') && duration(self) <= duration('720h')
+                type: object
+            required:
+            - address
+            - credentialsRef
+            - platform
+            type: object
+          status:
+            description: What the operator last saw of the device.
+            properties:
+              conditions:
+                description: Ready, Reachable and PrereqTeardownObserved.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed. If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              facts:
+                description: What the device says of itself.
+                properties:
+                  model:
+                    description: The hardware model.
+                    type: string
+                  release:
+                    description: The software release.
+                    type: string
+                  serial:
+                    description: The serial number.
+                    type: string
+                type: object
+              hostKey:
+                description: >-
+                  The fingerprint of the SSH host key. Unless spec.ssh.hostKey is set, any other
+                  key is refused.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes.
+                type: integer
+              phase:
+                description: The state in one word. The Ready condition says why.
+                enum:
+                - Pending
+                - Ready
+                - Paused
+                - Unreachable
+                - Failed
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

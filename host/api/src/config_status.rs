@@ -1,0 +1,92 @@
+//! What the operator reports on a `DeviceConfig`.
+
+use jiff::Timestamp;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Reference;
+
+/// How the device compares with the intent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ConfigStatus {
+    /// The state in one word. The Ready condition says why.
+    #[serde(default)]
+    pub phase: Phase,
+    /// The generation that this status describes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observed_generation: Option<i64>,
+    /// Ready is true while the device is known to match the intent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["type"]))]
+    pub conditions: Vec<Condition>,
+    /// The families that have drifted, in brackets, or none, or unknown.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub drift: String,
+    /// One entry for each family.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub family_statuses: Vec<FamilyStatus>,
+    /// Safeguards that were asked for and that the device does not have.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub transport_fallbacks: Vec<TransportFallback>,
+    /// The newest revision.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision_ref: Option<Reference>,
+    /// The digest of the intent in that revision.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision_digest: Option<String>,
+    /// The defaults and groups that went into the intent last applied, as Kind/name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layers: Vec<String>,
+    /// When the device was last written for this object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Time>")]
+    pub last_applied_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub enum Phase {
+    InSync,
+    Paused,
+    Planned,
+    Held,
+    Drifted,
+    #[default]
+    Pending,
+    Unknown,
+    Conflict,
+    Failed,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FamilyStatus {
+    /// The family's name.
+    pub family: String,
+    /// Its state in one word.
+    pub phase: Phase,
+    /// Why it is not in sync, or what else there is to know.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The observed and desired values of the first leaves that have drifted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drift_summary: Option<String>,
+    /// The first changes that are planned and not made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
+    /// The digest of the intent that was last applied.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub applied_digest: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct TransportFallback {
+    /// The safeguard that is missing.
+    #[serde(rename = "type")]
+    pub safeguard: String,
+    /// What was done instead.
+    pub reason: String,
+    /// The same, in a sentence.
+    pub message: String,
+}

@@ -1,0 +1,35 @@
+//! Runs provider components under budgets. This is the only crate that knows wasmtime.
+//!
+//! A [`Sandbox`] loads bytes as a [`Component`], once. Each run of a device makes an [`Instance`] of
+//! it, whose requests pass a gate and then go over a [`Link`]. Nothing that a provider says or does is
+//! trusted, whether it is bundled or not.
+
+mod bindings;
+mod cache;
+mod clock;
+mod component;
+mod description;
+mod device;
+mod digest;
+mod document;
+mod error;
+mod host;
+mod inspect;
+mod instance;
+mod lift;
+mod link;
+mod lower;
+mod sandbox;
+mod terms;
+mod text;
+
+pub use component::Component;
+pub use description::{Description, Exports, Family, Role, Transport};
+pub use device::{Abilities, Device, Facts, Verdict};
+pub use digest::digest;
+pub use error::{CallError, LoadError, ProviderError, StartError, StopReason};
+pub use inspect::MAX_COMPONENT_BYTES;
+pub use instance::Instance;
+pub use link::{Divergence, Link, Reads, Recorder, Recording, RecordingError, Replay};
+pub use sandbox::Sandbox;
+pub use terms::{Budget, Terms};

@@ -1,0 +1,14 @@
+//! The generated side of `linecard:provider@1.0.0`. These types never leave the crate.
+
+wasmtime::component::bindgen!({
+    path: "../../wit/1.0.0",
+    world: "full-provider",
+    imports: {
+        "linecard:provider/log": trappable,
+        default: async | trappable,
+    },
+    exports: { default: async },
+});
+
+pub(crate) use self::exports::linecard::provider::{config, describe, probe, save, transaction};
+pub(crate) use self::linecard::provider::{log, netconf, types};

@@ -1,0 +1,37 @@
+//! What calls say about a device, beyond the changes and states of `linecard_intent`.
+
+use linecard_intent::{Change, State};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The device that a call is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Device {
+    /// The IP address on which the host reached it.
+    pub address: String,
+    pub username: String,
+    pub facts: Facts,
+}
+
+/// What a provider learned when the session opened. It is handed back in later calls.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Facts {
+    pub release: Option<String>,
+    pub model: Option<String>,
+    pub serial: Option<String>,
+    pub details: Value,
+}
+
+/// A family's state after a write, and what still differs from the goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub state: State,
+    pub remaining: Vec<Change>,
+}
+
+/// What a provider's own transactions can do on a device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Abilities {
+    pub atomic: bool,
+    pub rollback_timer: bool,
+}

@@ -1,0 +1,174 @@
+//! Where a provider's requests go once the gate has passed them: a device, or a stand-in for one.
+
+mod exchange;
+mod netconf;
+mod reads;
+mod recording;
+
+use std::collections::HashMap;
+use std::mem;
+use std::sync::Arc;
+
+use linecard_intent::Scrubber;
+use linecard_transport::Error;
+use linecard_transport::netconf::Session;
+use parking_lot::Mutex;
+
+pub(crate) use self::exchange::{Effect, Fault, Reply, Request};
+pub(crate) use self::netconf::NetconfRequest;
+use self::reads::ReadLog;
+pub use self::reads::Reads;
+pub use self::recording::{Divergence, Recorder, Recording, RecordingError, Replay};
+
+/// One run's way to its device. Clones share it, and the run's instances take one each.
+#[derive(Clone)]
+pub struct Link(Arc<Shared>);
+
+struct Shared {
+    route: Route,
+    journal: Mutex<Journal>,
+}
+
+#[derive(Clone)]
+struct Route {
+    peer: Peer,
+    recorder: Option<Recorder>,
+    /// Whether writes are collected in place of being sent.
+    captures: bool,
+}
+
+#[derive(Clone)]
+enum Peer {
+    Netconf(Arc<tokio::sync::Mutex<Session>>),
+    Replay(Replay),
+    Nobody,
+}
+
+#[derive(Default)]
+struct Journal {
+    writes: u64,
+    reads: ReadLog,
+    /// Replies from [`Link::reread`]. Each may answer one identical read.
+    kept: HashMap<Request, Reply>,
+    captured: Vec<Request>,
+}
+
+impl Link {
+    pub fn netconf(session: Arc<tokio::sync::Mutex<Session>>) -> Self {
+        Self::along(Route::to(Peer::Netconf(session)))
+    }
+
+    /// A link on which a recording answers for the device.
+    pub fn replaying(replay: &Replay) -> Self {
+        Self::along(Route::to(Peer::Replay(replay.clone())))
+    }
+
+    /// A link that acknowledges writes without sending them. Reads go where `device`'s do, if it is given.
+    pub fn capturing(device: Option<&Self>) -> Self {
+        let route = device.map_or(Route::to(Peer::Nobody), |link| link.0.route.clone());
+        Self::along(Route { captures: true, ..route })
+    }
+
+    /// A new link to the same device, whose exchanges `recorder` also gets.
+    pub fn recorded_by(&self, recorder: &Recorder) -> Self {
+        Self::along(Route { recorder: Some(recorder.clone()), ..self.0.route.clone() })
+    }
+
+    fn along(route: Route) -> Self {
+        Self(Arc::new(Shared { route, journal: Mutex::default() }))
+    }
+
+    /// How many writes providers have sent, whether or not they succeeded.
+    pub fn writes(&self) -> u64 {
+        self.0.journal.lock().writes
+    }
+
+    /// The payloads that a capturing link has held back since the last take.
+    pub fn take_captured(&self, scrubber: &Scrubber) -> Vec<String> {
+        let captured = mem::take(&mut self.0.journal.lock().captured);
+        captured.iter().map(|request| scrubber.scrub(request.text())).collect()
+    }
+
+    /// What providers have read since the last take. If anything, the replies kept for it are dropped.
+    pub fn take_reads(&self) -> Reads {
+        let mut journal = self.0.journal.lock();
+        let reads = mem::take(&mut journal.reads).finish();
+        if !reads.is_empty() {
+            journal.kept.clear();
+        }
+        reads
+    }
+
+    /// Sends the same reads again, with no provider, and tells whether every reply is the same.
+    ///
+    /// The replies are kept until the next write, so the fetch that follows a change costs no traffic.
+    pub async fn reread(&self, reads: &Reads) -> Result<bool, Error> {
+        let (mut log, mut kept) = (ReadLog::default(), HashMap::new());
+        for request in &reads.requests {
+            let reply = self.0.route.carry(request).await?;
+            log.note(request.clone(), &reply);
+            kept.insert(request.clone(), reply);
+        }
+        self.0.journal.lock().kept = kept;
+        Ok(log.finish() == *reads)
+    }
+
+    pub(crate) async fn send(&self, request: Request, effect: Effect) -> Reply {
+        match effect {
+            Effect::Read => self.read(request).await,
+            Effect::Write if self.0.route.captures => {
+                let acknowledgement = request.acknowledgement();
+                self.0.journal.lock().captured.push(request);
+                Ok(acknowledgement)
+            }
+            Effect::Write => self.write(&request).await,
+        }
+    }
+
+    async fn read(&self, request: Request) -> Reply {
+        let kept = self.0.journal.lock().kept.remove(&request);
+        let reply = match kept {
+            Some(reply) => reply,
+            None => self.0.route.ask(&request).await,
+        };
+        self.0.journal.lock().reads.note(request, &reply);
+        reply
+    }
+
+    async fn write(&self, request: &Request) -> Reply {
+        // Counted first: one that is cut short may still land.
+        {
+            let mut journal = self.0.journal.lock();
+            journal.writes += 1;
+            journal.kept.clear();
+        }
+        self.0.route.ask(request).await
+    }
+}
+
+impl Route {
+    fn to(peer: Peer) -> Self {
+        Self { peer, recorder: None, captures: false }
+    }
+
+    async fn ask(&self, request: &Request) -> Reply {
+        self.carry(request).await.unwrap_or_else(|error| Err(Fault::from(&error)))
+    }
+
+    /// A refusal is the device's reply like any other. An error means that there was none.
+    async fn carry(&self, request: &Request) -> Result<Reply, Error> {
+        let reply = match (&self.peer, request) {
+            (Peer::Netconf(session), Request::Netconf(request)) => match request.send(&mut *session.lock().await).await
+            {
+                Err(error @ (Error::Refused(_) | Error::Busy(_))) => Err(Fault::from(&error)),
+                outcome => Ok(outcome?),
+            },
+            (Peer::Replay(replay), _) => replay.answer(request),
+            (Peer::Nobody, _) => Err(Fault::no_device()),
+        };
+        if let Some(recorder) = &self.recorder {
+            recorder.note(request, &reply);
+        }
+        Ok(reply)
+    }
+}

@@ -1,0 +1,22 @@
+CARGO_TARGET_DIR ?= $(CURDIR)/target
+export CARGO_TARGET_DIR
+
+.PHONY: demo test lint setup
+
+# Shows the main job against a simulated switch and a real Kubernetes API server.
+demo: setup
+	cargo build --locked
+	scripts/demo
+
+# End-to-end tests run the binaries. Asking for all targets builds them with the tests' dependencies, not a second set.
+test: setup
+	cargo build --locked --workspace --all-targets
+	cargo test --locked --workspace --no-fail-fast
+	cargo test --locked --workspace --no-fail-fast --manifest-path plugins/Cargo.toml
+
+lint: setup
+	scripts/lint
+
+# Fills the tool cache, outside the checkout. Needs no root.
+setup:
+	@scripts/setup

@@ -283,7 +283,7 @@ spec:
             description: What the operator last saw of the device.
             properties:
               conditions:
-                description: Ready, Reachable and PrereqTeardownObserved.
+                description: Ready, Reachable, DoubtfulIntent and PrereqTeardownObserved.
                 items:
                   description: >-
                     Condition contains details for one aspect of the current state of this API

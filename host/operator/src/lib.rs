@@ -1,0 +1,99 @@
+//! The Kubernetes controllers.
+//!
+//! ```text
+//! watches -> cache -> which devices and bundles a change reaches -> queues
+//!   device:  gather claims (resolver) -> run (engine, ledger) -> status, Events, revisions, apply logs
+//!   bundle:  one config for each selected Device -> totals
+//! ```
+//!
+//! What to write is decided by pure functions, mostly in `status`; `cluster` does the writing.
+
+mod bundle;
+mod cache;
+mod cluster;
+mod device;
+mod error;
+mod events;
+#[cfg(test)]
+mod fixtures;
+mod key;
+mod ledger;
+mod owned;
+mod providers;
+mod queue;
+mod status;
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use kube::Client;
+use linecard_engine::Engine;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use crate::cache::Cache;
+use crate::cluster::Cluster;
+use crate::device::Devices;
+pub use crate::error::Error;
+use crate::providers::Providers;
+
+const BUNDLES_AT_ONCE: usize = 4;
+/// Under the 30 seconds that a pod gets by default.
+const GRACE: Duration = Duration::from_secs(25);
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Options {
+    /// The operator's own namespace [default: the pod's, or that of the kubeconfig's context]
+    #[arg(long, env = "LINECARD_NAMESPACE")]
+    pub namespace: Option<String>,
+    /// How many devices to work on at once
+    #[arg(long, env = "LINECARD_CONCURRENCY", default_value = "64")]
+    pub concurrency: NonZeroUsize,
+}
+
+/// Runs until SIGTERM or SIGINT, and then until the runs in progress have ended.
+pub async fn run(options: Options) -> Result<(), Error> {
+    let mut terminate = signal(SignalKind::terminate()).map_err(Error::Signals)?;
+    let mut interrupt = signal(SignalKind::interrupt()).map_err(Error::Signals)?;
+    let stop = CancellationToken::new();
+    let out_of_time = async {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+        tracing::info!("stopping");
+        stop.cancel();
+        tokio::time::sleep(GRACE).await;
+    };
+    tokio::select! {
+        result = serve(options, &stop) => result,
+        () = out_of_time => {
+            tracing::warn!("runs were cut short; their ledgers say what is pending");
+            Ok(())
+        }
+    }
+}
+
+async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> {
+    let client = Client::try_default().await.map_err(|error| Error::NoCluster(Box::new(error)))?;
+    let namespace = options.namespace.unwrap_or_else(|| client.default_namespace().to_owned());
+    let (cache, work) = Cache::new();
+    let cluster = Cluster { client, cache: Arc::new(cache) };
+    let _watches = cache::watch(&cluster.client, &cluster.cache);
+
+    let start = async {
+        let (key, providers) = tokio::try_join!(key::fingerprint_key(&cluster.client, &namespace), Providers::load())?;
+        cluster.cache.synced().await;
+        Ok(Arc::new(Devices::new(cluster.clone(), Engine::new(key), providers)))
+    };
+    let Some(devices) = stop.run_until_cancelled(start).await.transpose()? else { return Ok(()) };
+    tracing::info!(namespace, "running");
+
+    tokio::join!(
+        queue::serve(work.devices, options.concurrency.get(), stop, |key| devices.clone().reconcile(key)),
+        queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| bundle::reconcile(cluster.clone(), key)),
+    );
+    devices.close().await;
+    Ok(())
+}

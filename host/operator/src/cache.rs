@@ -1,0 +1,157 @@
+//! The operator's picture of the cluster, and which work each change to it calls for.
+//!
+//! A change is filed before its reach is worked out, and a lookup is recorded before it is answered, so no device
+//! misses a change to something that it read.
+
+mod reach;
+mod shelf;
+mod stored;
+mod watch;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use kube::api::DynamicObject;
+use linecard_api::{
+    BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, Role, TemplateSpec,
+};
+use parking_lot::{RwLock, RwLockReadGuard};
+
+pub(crate) use self::reach::{Cached, Selects};
+use self::reach::{Reach, Watched};
+pub(crate) use self::shelf::{Key, Shelf};
+pub(crate) use self::stored::Stored;
+pub(crate) use self::watch::watch;
+
+/// Whether a kind's CustomResourceDefinition is there to stay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Definition {
+    Installed,
+    Terminating,
+}
+
+#[derive(Default)]
+pub(crate) struct World {
+    pub(crate) devices: Shelf<Stored<DeviceSpec>>,
+    pub(crate) configs: Shelf<Stored<ConfigSpec>>,
+    pub(crate) bundles: Shelf<Stored<BundleSpec>>,
+    pub(crate) defaults: Shelf<Stored<DefaultsSpec>>,
+    pub(crate) device_groups: Shelf<Stored<DeviceGroupSpec>>,
+    pub(crate) interface_groups: Shelf<Stored<InterfaceGroupSpec>>,
+    pub(crate) templates: Shelf<Stored<TemplateSpec>>,
+    pub(crate) config_maps: Shelf<ConfigMap>,
+    pub(crate) secrets: Shelf<Secret>,
+    pub(crate) definitions: BTreeMap<&'static Kind, Definition>,
+    /// The configs aimed at each device, whether or not it exists.
+    aimed: HashMap<Key, BTreeSet<Key>>,
+    /// The objects that each device asked for by name, whether or not they exist.
+    lookups: HashMap<Key, HashSet<Key>>,
+}
+
+impl World {
+    pub(crate) fn configs_aimed_at(&self, device: &Key) -> Vec<Arc<Stored<ConfigSpec>>> {
+        self.aimed.get(device).into_iter().flatten().filter_map(|config| self.configs.get(config)).collect()
+    }
+}
+
+/// Devices and bundles that need a run.
+pub(crate) struct Work {
+    pub(crate) devices: UnboundedReceiver<Key>,
+    pub(crate) bundles: UnboundedReceiver<Key>,
+}
+
+pub(crate) struct Cache {
+    world: RwLock<World>,
+    /// The kinds that are yet to be listed.
+    unlisted: tokio::sync::watch::Sender<BTreeSet<&'static str>>,
+    devices: UnboundedSender<Key>,
+    bundles: UnboundedSender<Key>,
+}
+
+impl Cache {
+    pub(crate) fn new() -> (Self, Work) {
+        let ((devices, device_work), (bundles, bundle_work)) = (unbounded(), unbounded());
+        let cache = Self { world: RwLock::default(), unlisted: Default::default(), devices, bundles };
+        (cache, Work { devices: device_work, bundles: bundle_work })
+    }
+
+    pub(crate) fn read(&self) -> RwLockReadGuard<'_, World> {
+        self.world.read()
+    }
+
+    /// Waits until every watched kind has been listed. With part of the picture, intent would seem to have gone.
+    pub(crate) async fn synced(&self) {
+        // The sender is a field of `self`, so the channel cannot close.
+        let _ = self.unlisted.subscribe().wait_for(BTreeSet::is_empty).await;
+    }
+
+    /// Has `device` run again when `object` is created, edited or deleted.
+    pub(crate) fn record_lookup(&self, device: &Key, object: Key) {
+        self.world.write().lookups.entry(device.clone()).or_default().insert(object);
+    }
+
+    /// Called as a run begins, as it will look up again whatever still matters.
+    pub(crate) fn forget_lookups(&self, device: &Key) {
+        self.world.write().lookups.remove(device);
+    }
+
+    /// Files the answer to one of our own writes, so that the next run does not act on the state before it.
+    pub(crate) fn refresh<S: Cached>(&self, kind: &'static Kind, written: DynamicObject) {
+        let written = Stored::<S>::read(kind, written);
+        let mut world = self.world.write();
+        let key = Key::of(&written.object);
+        // If the watch has since told of its deletion, it must not come back.
+        if S::shelf(&mut world).get(&key).is_some_and(|known| known.object.uid() == written.object.uid()) {
+            self.file_if_newer(&mut world, written);
+        }
+    }
+
+    fn apply<T: Watched>(&self, object: T) {
+        self.file_if_newer(&mut self.world.write(), object);
+    }
+
+    fn delete<T: Watched>(&self, object: &T) {
+        self.file::<T>(&mut self.world.write(), object.key(), None);
+    }
+
+    /// Replaces all objects of one kind, in one step.
+    fn relist<T: Watched>(&self, kind: &'static str, objects: Vec<T>) {
+        let mut world = self.world.write();
+        let listed: HashSet<Key> = objects.iter().map(T::key).collect();
+        let known = T::shelf(&mut world).keys().filter(|key| key.kind == kind && !listed.contains(key));
+        for key in known.cloned().collect::<Vec<_>>() {
+            self.file::<T>(&mut world, key, None);
+        }
+        for object in objects {
+            self.file(&mut world, object.key(), Some(object));
+        }
+        self.set_listed(kind, true);
+    }
+
+    fn set_listed(&self, kind: &'static str, listed: bool) {
+        self.unlisted.send_if_modified(|kinds| if listed { kinds.remove(kind) } else { kinds.insert(kind) });
+    }
+
+    fn file_if_newer<T: Watched>(&self, world: &mut World, object: T) {
+        let key = object.key();
+        let known = T::shelf(world).get(&key).and_then(|known| known.version());
+        if known.zip(object.version()).is_none_or(|(known, offered)| offered > known) {
+            self.file(world, key, Some(object));
+        }
+    }
+
+    fn file<T: Watched>(&self, world: &mut World, key: Key, object: Option<T>) {
+        let new = object.map(Arc::new);
+        let old = T::shelf(world).set(key, new.clone());
+        for key in T::reach(world, Reach { old: old.as_deref(), new: new.as_deref() }) {
+            let queue = if key.kind == Role::Device.native().name { &self.devices } else { &self.bundles };
+            // A queue is closed only when the operator is stopping.
+            let _ = queue.unbounded_send(key);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

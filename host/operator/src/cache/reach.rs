@@ -1,0 +1,223 @@
+//! For each type of object, the devices and bundles that a change to it reaches.
+
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use linecard_api::{
+    BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, Object, Role,
+    Selector, Spec, TemplateSpec, names,
+};
+
+use super::{Key, Shelf, Stored, World};
+
+/// An object before and after a change.
+pub(crate) struct Reach<'a, T> {
+    pub(super) old: Option<&'a T>,
+    pub(super) new: Option<&'a T>,
+}
+
+impl<'a, T> Reach<'a, T> {
+    fn both(&self) -> impl Iterator<Item = &'a T> + use<'a, T> {
+        self.old.into_iter().chain(self.new)
+    }
+
+    fn alters<V: PartialEq>(&self, view: impl Fn(&'a T) -> V) -> bool {
+        self.old.map(&view) != self.new.map(&view)
+    }
+}
+
+impl<'a, S: Spec> Reach<'a, Stored<S>> {
+    fn objects(&self) -> impl Iterator<Item = &'a Object<S>> + use<'a, S> {
+        self.both().map(|stored| stored.object.as_ref())
+    }
+
+    /// False for a write of status or finalizers, so that the operator never triggers itself.
+    fn is_edit(&self) -> bool {
+        self.alters(|Stored { object, .. }| {
+            let sync = object.annotation(names::SYNC_ANNOTATION);
+            (object.uid(), object.metadata.generation, object.is_terminating(), object.controller(), sync)
+        })
+    }
+}
+
+pub(super) trait Watched: Sized + Send + Sync + 'static {
+    fn kind(&self) -> &'static str;
+    fn metadata(&self) -> &ObjectMeta;
+    fn shelf(world: &mut World) -> &mut Shelf<Self>;
+    fn reach(world: &mut World, change: Reach<Self>) -> Vec<Key>;
+
+    fn key(&self) -> Key {
+        let ObjectMeta { namespace, name, .. } = self.metadata();
+        Key::new(self.kind(), namespace.as_deref().unwrap_or_default(), name.as_deref().unwrap_or_default())
+    }
+
+    /// Kubernetes orders the resourceVersions of one resource as integers.
+    fn version(&self) -> Option<u128> {
+        self.metadata().resource_version.as_ref()?.parse().ok()
+    }
+}
+
+/// The spec of a kind that the operator watches.
+pub(crate) trait Cached: Spec + Default {
+    fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>>;
+    fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key>;
+}
+
+impl<S: Cached> Watched for Stored<S> {
+    fn kind(&self) -> &'static str {
+        self.object.kind.name
+    }
+
+    fn metadata(&self) -> &ObjectMeta {
+        &self.object.metadata
+    }
+
+    fn shelf(world: &mut World) -> &mut Shelf<Self> {
+        S::shelf(world)
+    }
+
+    fn reach(world: &mut World, change: Reach<Self>) -> Vec<Key> {
+        S::reach(world, change)
+    }
+}
+
+impl Cached for DeviceSpec {
+    fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
+        &mut world.devices
+    }
+
+    fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+        if !change.is_edit() && !change.alters(|it| it.object.labels()) {
+            return Vec::new();
+        }
+        let with_bundles = |device: &Device| {
+            let bundles = world.bundles.within(device.namespace()).map(|bundle| bundle.object.as_ref());
+            let selecting = bundles.filter(|bundle| bundle.spec.selector.matches(device.labels()));
+            selecting.map(Key::of).chain([Key::of(device)]).collect::<Vec<_>>()
+        };
+        change.objects().flat_map(with_bundles).collect()
+    }
+}
+
+impl Cached for ConfigSpec {
+    fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
+        &mut world.configs
+    }
+
+    fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+        let target = |config: &Object<Self>| Key::device(config.namespace(), &config.spec.device_ref.name);
+        if let Some(Stored { object, .. }) = change.old
+            && let Some(configs) = world.aimed.get_mut(&target(object))
+            && configs.remove(&Key::of(object))
+            && configs.is_empty()
+        {
+            world.aimed.remove(&target(object));
+        }
+        if let Some(Stored { object, .. }) = change.new {
+            world.aimed.entry(target(object)).or_default().insert(Key::of(object));
+        }
+        let devices = change.objects().filter(|_| change.is_edit()).map(target);
+        // An owner keeps its config as it made it, and a bundle also totals its status.
+        let owners = change.objects().filter_map(|config| {
+            let owner = config.controller()?;
+            let kind = Kind::find(&owner.api_version, &owner.kind)?;
+            let cares = kind.role == Role::Bundle || kind.role == Role::Device && change.is_edit();
+            cares.then(|| Key::new(kind.name, config.namespace(), &owner.name))
+        });
+        devices.chain(owners).collect()
+    }
+}
+
+impl Cached for BundleSpec {
+    fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
+        &mut world.bundles
+    }
+
+    fn reach(_: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+        change.objects().filter(|_| change.is_edit()).map(Key::of).collect()
+    }
+}
+
+impl Cached for TemplateSpec {
+    fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
+        &mut world.templates
+    }
+
+    fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+        if change.is_edit() { readers(world, &change) } else { Vec::new() }
+    }
+}
+
+/// The spec of a layer that chooses its own devices.
+pub(crate) trait Selects: Spec {
+    fn scope(&self) -> (Option<&str>, Option<&Selector>);
+
+    fn selects(layer: &Object<Self>, device: &Device) -> bool {
+        let (platform, selector) = layer.spec.scope();
+        (!layer.kind.is_namespaced() || layer.namespace() == device.namespace())
+            && layer.kind.reaches(&device.spec.platform)
+            && platform.is_none_or(|platform| platform == device.spec.platform)
+            && selector.is_none_or(|selector| selector.matches(device.labels()))
+    }
+}
+
+macro_rules! selecting_layer {
+    ($spec:ty, $shelf:ident, $selector:expr) => {
+        impl Selects for $spec {
+            fn scope(&self) -> (Option<&str>, Option<&Selector>) {
+                let selector: fn(&Self) -> Option<&Selector> = $selector;
+                (self.platform.as_deref(), selector(self))
+            }
+        }
+
+        impl Cached for $spec {
+            fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
+                &mut world.$shelf
+            }
+
+            fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+                if change.is_edit() { selected(world, &change) } else { Vec::new() }
+            }
+        }
+    };
+}
+
+selecting_layer!(DefaultsSpec, defaults, |_| None);
+selecting_layer!(DeviceGroupSpec, device_groups, |spec| Some(&spec.selector));
+selecting_layer!(InterfaceGroupSpec, interface_groups, |spec| Some(&spec.selector));
+
+macro_rules! data_holder {
+    ($object:ty, $shelf:ident) => {
+        impl Watched for $object {
+            fn kind(&self) -> &'static str {
+                <Self as k8s_openapi::Resource>::KIND
+            }
+
+            fn metadata(&self) -> &ObjectMeta {
+                &self.metadata
+            }
+
+            fn shelf(world: &mut World) -> &mut Shelf<Self> {
+                &mut world.$shelf
+            }
+
+            fn reach(world: &mut World, change: Reach<Self>) -> Vec<Key> {
+                if change.alters(|it| &it.data) { readers(world, &change) } else { Vec::new() }
+            }
+        }
+    };
+}
+
+data_holder!(ConfigMap, config_maps);
+data_holder!(Secret, secrets);
+
+/// The devices that a layer selects, or did.
+fn selected<S: Selects>(world: &World, change: &Reach<Stored<S>>) -> Vec<Key> {
+    let devices = world.devices.all().map(|device| device.object.as_ref());
+    devices.filter(|device| change.objects().any(|layer| S::selects(layer, device))).map(Key::of).collect()
+}
+
+/// The devices that asked for an object by name.
+fn readers<T: Watched>(world: &World, change: &Reach<T>) -> Vec<Key> {
+    let Some(key) = change.both().next().map(T::key) else { return Vec::new() };
+    world.lookups.iter().filter(|(_, asked)| asked.contains(&key)).map(|(device, _)| device.clone()).collect()
+}

@@ -1,0 +1,158 @@
+//! The watches that fill the cache. Each of Linecard's kinds is watched for as long as its CRD is installed.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::pin::pin;
+use std::sync::Arc;
+
+use futures::StreamExt;
+use k8s_openapi::Resource as _;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use kube::api::{DynamicObject, PartialObjectMeta};
+use kube::runtime::watcher::{self, Event};
+use kube::runtime::{WatchStreamExt, watcher as watch_api};
+use kube::{Api, Client, Resource};
+use linecard_api::{
+    BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, TemplateSpec, names,
+};
+use serde::de::DeserializeOwned;
+use tokio::sync::watch::{Receiver, Sender};
+use tokio::task::JoinSet;
+
+use super::reach::{Cached, Watched};
+use super::{Cache, Definition, Stored};
+use crate::cluster::resource;
+
+/// None until the CRDs have been listed.
+type Definitions = Option<BTreeMap<&'static Kind, Definition>>;
+
+/// Starts every watch. They end when the set is dropped.
+pub(crate) fn watch(client: &Client, cache: &Arc<Cache>) -> JoinSet<()> {
+    let definitions = Sender::default();
+    let mut watches = Watches { client, cache, definitions: definitions.subscribe(), tasks: JoinSet::new() };
+    watches.tasks.spawn(follow_definitions(client.clone(), cache.clone(), definitions));
+    watches.kinds::<DeviceSpec>();
+    watches.kinds::<ConfigSpec>();
+    watches.kinds::<BundleSpec>();
+    watches.kinds::<DefaultsSpec>();
+    watches.kinds::<DeviceGroupSpec>();
+    watches.kinds::<InterfaceGroupSpec>();
+    watches.kinds::<TemplateSpec>();
+    let readable = watcher::Config::default().labels(&format!("{}=true", names::READABLE_LABEL));
+    watches.built_in(Secret::KIND, readable, |it: Secret| Secret { metadata: essentials(it.metadata), ..it });
+    watches.built_in(ConfigMap::KIND, watcher::Config::default(), |it: ConfigMap| ConfigMap {
+        metadata: essentials(it.metadata),
+        data: it.data,
+        ..ConfigMap::default()
+    });
+    watches.tasks
+}
+
+fn essentials(metadata: ObjectMeta) -> ObjectMeta {
+    ObjectMeta { managed_fields: None, annotations: None, ..metadata }
+}
+
+struct Watches<'a> {
+    client: &'a Client,
+    cache: &'a Arc<Cache>,
+    definitions: Receiver<Definitions>,
+    tasks: JoinSet<()>,
+}
+
+impl Watches<'_> {
+    fn built_in<K>(&mut self, kind: &'static str, config: watcher::Config, trim: fn(K) -> K)
+    where
+        K: Watched + Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug,
+    {
+        self.cache.set_listed(kind, false);
+        let (api, cache) = (Api::all(self.client.clone()), self.cache.clone());
+        self.tasks.spawn(async move { follow(&cache, kind, api, config, trim).await });
+    }
+
+    fn kinds<S: Cached>(&mut self) {
+        for kind in S::ROLE.kinds() {
+            self.cache.set_listed(kind.name, false);
+            let api = Api::all_with(self.client.clone(), &resource(kind));
+            self.tasks.spawn(follow_while_defined::<S>(self.cache.clone(), kind, api, self.definitions.clone()));
+        }
+    }
+}
+
+async fn follow_while_defined<S: Cached>(
+    cache: Arc<Cache>,
+    kind: &'static Kind,
+    api: Api<DynamicObject>,
+    mut definitions: Receiver<Definitions>,
+) {
+    let is = |defined: bool| move |all: &Definitions| all.as_ref().is_some_and(|it| it.contains_key(kind) == defined);
+    loop {
+        let while_defined = {
+            let mut definitions = definitions.clone();
+            let (cache, api) = (&cache, api.clone());
+            async move {
+                if definitions.wait_for(is(true)).await.is_ok() {
+                    cache.set_listed(kind.name, false);
+                    follow(cache, kind.name, api, watcher::Config::default(), |it| Stored::<S>::read(kind, it)).await;
+                }
+            }
+        };
+        tokio::select! {
+            () = while_defined => return,
+            () = async { drop(definitions.wait_for(is(false)).await) } => {}
+        }
+        cache.relist::<Stored<S>>(kind.name, Vec::new());
+        if definitions.wait_for(is(true)).await.is_err() {
+            return;
+        }
+        tracing::info!("the CRD of {} has been installed", kind.name);
+    }
+}
+
+async fn follow<K, T>(cache: &Cache, kind: &'static str, api: Api<K>, config: watcher::Config, read: impl Fn(K) -> T)
+where
+    K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
+    T: Watched,
+{
+    let mut events = pin!(watch_api(api, config).default_backoff());
+    let mut listed = Vec::new();
+    while let Some(event) = events.next().await {
+        match event {
+            Ok(Event::Init) => listed.clear(),
+            Ok(Event::InitApply(object)) => listed.push(read(object)),
+            Ok(Event::InitDone) => cache.relist(kind, std::mem::take(&mut listed)),
+            Ok(Event::Apply(object)) => cache.apply(read(object)),
+            Ok(Event::Delete(object)) => cache.delete(&read(object)),
+            // A CRD is listed a moment before it is served, and may never be if its names clash with another's.
+            Err(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 404 => {
+                cache.relist::<T>(kind, Vec::new());
+            }
+            Err(error) => tracing::warn!("cannot watch {kind}: {error}"),
+        }
+    }
+}
+
+async fn follow_definitions(client: Client, cache: Arc<Cache>, definitions: Sender<Definitions>) {
+    let api = Api::<PartialObjectMeta<CustomResourceDefinition>>::all(client);
+    let mut events = pin!(watch_api(api, watcher::Config::default()).default_backoff());
+    let ours = |crd: &ObjectMeta| Kind::all().find(|kind| crd.name.as_ref() == Some(&kind.crd_name()));
+    let entry = |crd: &ObjectMeta| {
+        let state = if crd.deletion_timestamp.is_some() { Definition::Terminating } else { Definition::Installed };
+        ours(crd).map(|kind| (kind, state))
+    };
+    let mut known = BTreeMap::new();
+    while let Some(event) = events.next().await {
+        match &event {
+            Ok(Event::Init) => known.clear(),
+            Ok(Event::InitApply(crd) | Event::Apply(crd)) => known.extend(entry(&crd.metadata)),
+            Ok(Event::Delete(crd)) => known.retain(|kind, _| Some(*kind) != ours(&crd.metadata)),
+            Ok(Event::InitDone) => {}
+            Err(error) => tracing::warn!("cannot watch CustomResourceDefinitions: {error}"),
+        }
+        if matches!(event, Ok(Event::InitDone | Event::Apply(_) | Event::Delete(_))) {
+            cache.world.write().definitions.clone_from(&known);
+            definitions.send_replace(Some(known.clone()));
+        }
+    }
+}

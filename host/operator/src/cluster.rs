@@ -1,0 +1,104 @@
+//! Requests to the API server for Linecard's own kinds. Reads here are never cached.
+
+use std::sync::Arc;
+
+use kube::api::{ApiResource, DeleteParams, DynamicObject, GroupVersionKind, ListParams, Patch, Preconditions};
+use kube::{Api, Client};
+use linecard_api::{Kind, Object, Spec, VERSION};
+use serde_json::{Value, json};
+
+use crate::Error;
+use crate::cache::{Cache, Cached};
+
+#[derive(Clone)]
+pub(crate) struct Cluster {
+    pub(crate) client: Client,
+    pub(crate) cache: Arc<Cache>,
+}
+
+pub(crate) fn resource(kind: &Kind) -> ApiResource {
+    ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(kind.group, VERSION, kind.name), kind.plural)
+}
+
+impl Cluster {
+    fn typed<S: Spec>(&self, kind: &'static Kind, namespace: &str) -> Api<Object<S>> {
+        Api::namespaced_with(self.client.clone(), namespace, &kind)
+    }
+
+    /// For objects whose spec need not parse.
+    pub(crate) fn untyped(&self, kind: &Kind, namespace: &str) -> Api<DynamicObject> {
+        Api::namespaced_with(self.client.clone(), namespace, &resource(kind))
+    }
+
+    pub(crate) async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<DynamicObject>, Error> {
+        match self.untyped(kind, namespace).get(name).await.map_err(Error::api("read", kind.name, name)) {
+            Err(error) if error.is_not_found() => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// The objects with a label, leaving out any that this version cannot read.
+    pub(crate) async fn labelled<S: Spec>(
+        &self,
+        kind: &'static Kind,
+        namespace: &str,
+        (label, value): (&str, &str),
+    ) -> Result<Vec<Object<S>>, Error> {
+        let params = ListParams::default().labels(&format!("{label}={value}"));
+        let list = self.untyped(kind, namespace).list(&params).await.map_err(Error::api("list", kind.name, value))?;
+        Ok(list.into_iter().filter_map(|it| Object::from_stored(kind, it.metadata, &it.data).ok()).collect())
+    }
+
+    pub(crate) async fn create<S: Spec>(&self, object: &Object<S>) -> Result<Object<S>, Error> {
+        let api = self.typed(object.kind, object.namespace());
+        api.create(&Default::default(), object).await.map_err(Error::api("create", object.kind.name, object.name()))
+    }
+
+    /// Fails with a conflict unless the object's resourceVersion is still current.
+    pub(crate) async fn replace<S: Spec>(&self, object: &Object<S>) -> Result<Object<S>, Error> {
+        let (api, name) = (self.typed(object.kind, object.namespace()), object.name());
+        api.replace(name, &Default::default(), object).await.map_err(Error::api("update", object.kind.name, name))
+    }
+
+    /// Deletes this very object, never a later one of the same name.
+    pub(crate) async fn delete<S: Spec>(&self, object: &Object<S>) -> Result<(), Error> {
+        let preconditions = Preconditions { uid: object.metadata.uid.clone(), resource_version: None };
+        let params = DeleteParams::default().preconditions(preconditions);
+        let deleted = self.untyped(object.kind, object.namespace()).delete(object.name(), &params).await;
+        match deleted.map_err(Error::api("delete", object.kind.name, object.name())) {
+            Err(error) if !error.is_race() => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes a status that differs from the object's. An edit of the spec since it was read does not stop this.
+    pub(crate) async fn set_status<S: Cached>(&self, object: &Object<S>, status: &S::Status) -> Result<(), Error> {
+        if object.status.as_ref() == Some(status) {
+            return Ok(());
+        }
+        // The test fails on a later object of the same name.
+        let steps = json!([
+            { "op": "test", "path": "/metadata/uid", "value": object.uid() },
+            { "op": "add", "path": "/status", "value": status },
+        ]);
+        let request = async {
+            let patch = Patch::<()>::Json(serde_json::from_value(steps).map_err(kube::Error::SerdeError)?);
+            self.untyped(object.kind, object.namespace()).patch_status(object.name(), &Default::default(), &patch).await
+        };
+        match request.await.map_err(Error::api("write the status of", object.kind.name, object.name())) {
+            Err(error) if error.is_not_found() => Ok(()),
+            written => written.map(|written| self.cache.refresh::<S>(object.kind, written)),
+        }
+    }
+
+    /// Fails with a conflict if the object has changed since it was read.
+    pub(crate) async fn set_finalizers<S: Cached>(&self, object: &Object<S>, names: Vec<&str>) -> Result<(), Error> {
+        let metadata = json!({ "resourceVersion": object.metadata.resource_version, "finalizers": names });
+        let patch = Patch::<Value>::Merge(json!({ "metadata": metadata }));
+        let written =
+            self.untyped(object.kind, object.namespace()).patch(object.name(), &Default::default(), &patch).await;
+        let written = written.map_err(Error::api("set the finalizers of", object.kind.name, object.name()))?;
+        self.cache.refresh::<S>(object.kind, written);
+        Ok(())
+    }
+}

@@ -1,0 +1,252 @@
+//! The unit of work: one device, with every config that is aimed at it.
+//!
+//! A [`Visit`] first settles what needs no device (finalizers, prerequisites), then gathers the claims, hands them to
+//! the engine, and tells each object how it went.
+
+mod catalog;
+mod gather;
+mod history;
+mod pace;
+mod publish;
+mod removal;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use linecard_api::{ConfigSpec, Device, DeviceConfig, Role, names};
+use linecard_engine::{DeviceId, Engine};
+use linecard_intent::{Field, ObjectName, Problem};
+use linecard_resolver::object_name;
+use parking_lot::Mutex;
+
+use crate::Error;
+use crate::cache::{Key, Stored};
+use crate::cluster::Cluster;
+use crate::ledger::ClusterLedger;
+use crate::owned::{self, Step};
+use crate::providers::Providers;
+use crate::queue::Next;
+use crate::status::device::Prerequisites;
+use crate::status::{self, Obstacle, notices};
+
+/// For obstacles whose end no watch tells this device of.
+const RETRY_WHILE_WAITING: Duration = Duration::from_secs(5);
+
+pub(crate) struct Devices {
+    cluster: Cluster,
+    engine: Engine,
+    providers: Providers,
+    known: Mutex<HashMap<Key, Known>>,
+}
+
+/// What is remembered of a device between runs.
+struct Known {
+    device: Arc<Device>,
+    /// The configs and layers behind its last run. None before the first.
+    inputs: Option<BTreeSet<ObjectName>>,
+}
+
+impl Devices {
+    /// The cache must have synced: the engine learns every serial number first, so that of two Devices that are one
+    /// switch the newer is not written even if it runs first.
+    pub(crate) fn new(cluster: Cluster, engine: Engine, providers: Providers) -> Self {
+        for Stored { object: device, .. } in cluster.cache.read().devices.all().map(Arc::as_ref) {
+            if let Some(serial) = device.status.as_ref().and_then(|status| status.facts.as_ref()?.serial.as_ref()) {
+                engine.note_serial(&device_id(device), &device.spec.platform, serial);
+            }
+        }
+        let known = |it: &Arc<Stored<_>>| (Key::of(&it.object), Known { device: Arc::clone(&it.object), inputs: None });
+        let known = Mutex::new(cluster.cache.read().devices.all().map(known).collect());
+        Self { cluster, engine, providers, known }
+    }
+
+    pub(crate) async fn close(&self) {
+        self.engine.close().await;
+    }
+
+    pub(crate) async fn reconcile(self: Arc<Self>, key: Key) -> Next {
+        let cache = &self.cluster.cache;
+        cache.synced().await;
+        cache.forget_lookups(&key);
+        let (device, configs) = {
+            let world = cache.read();
+            (world.devices.get(&key).filter(|it| !it.object.is_terminating()), world.configs_aimed_at(&key))
+        };
+        self.remember(&key, device.as_ref().map(|it| &it.object)).await;
+        let configs = self.settle_finalizers(configs).await?;
+        let Some(device) = device else { return self.without_device(&key, &configs).await };
+
+        let mut visit = Visit { devices: &self, device: &device.object, configs, prerequisites: Prerequisites::Absent };
+        match visit.run(device.fault.as_ref()).await {
+            Ok(next) => Ok(Some(next)),
+            Err(Halt::Superseded) => Ok(Some(RETRY_WHILE_WAITING)),
+            Err(Halt::Failed(error)) => Err(error),
+            Err(Halt::Obstacle(obstacle)) => visit.report_obstacle(&obstacle).await,
+        }
+    }
+
+    /// Also lets go of a Device that has been deleted, or replaced by another of its name.
+    async fn remember(&self, key: &Key, device: Option<&Arc<Device>>) {
+        let last = self.known.lock().remove(key);
+        let (same, gone) = match last {
+            Some(last) if device.is_some_and(|device| device.uid() == last.device.uid()) => (Some(last), None),
+            last => (None, last),
+        };
+        if let Some(Known { device: gone, .. }) = gone {
+            self.engine.forget(&device_id(&gone)).await;
+            self.cluster.announce(&gone, notices::for_deleted_device(&gone)).await;
+        }
+        if let Some(device) = device {
+            let known = Known { device: device.clone(), inputs: same.and_then(|same| same.inputs) };
+            self.known.lock().insert(key.clone(), known);
+        }
+    }
+
+    /// Gives each config the finalizer that its policy calls for, and returns those that still have a claim.
+    async fn settle_finalizers(&self, configs: Vec<Config>) -> Result<Vec<Config>, Error> {
+        let mut claiming = Vec::new();
+        for config in configs {
+            let is_held = removal::needs_finalizer(&config.object);
+            self.cluster.set_finalizer(&config.object, is_held).await?;
+            if is_held || !config.object.is_terminating() {
+                claiming.push(config);
+            }
+        }
+        Ok(claiming)
+    }
+
+    async fn without_device(&self, key: &Key, configs: &[Config]) -> Next {
+        for Stored { object: config, .. } in configs.iter().map(Arc::as_ref) {
+            if config.is_terminating() {
+                self.cluster.set_finalizer(config, false).await?;
+                continue;
+            }
+            let missing = |_| Obstacle::NoDevice(key.name.clone());
+            let obstacle = linecard_resolver::device_name(config).map_or_else(Obstacle::Problem, missing);
+            self.cluster.publish(config, status::config::obstructed(config, &obstacle, Timestamp::now()), None).await?;
+        }
+        Ok(None)
+    }
+}
+
+type Config = Arc<Stored<ConfigSpec>>;
+
+/// Why a visit ends before the engine is asked.
+enum Halt {
+    Obstacle(Obstacle),
+    /// One of the device's configs was just written, so another visit is coming.
+    Superseded,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<Obstacle> for Halt {
+    fn from(obstacle: Obstacle) -> Self {
+        Self::Obstacle(obstacle)
+    }
+}
+
+struct Visit<'a> {
+    devices: &'a Devices,
+    device: &'a Arc<Device>,
+    configs: Vec<Config>,
+    prerequisites: Prerequisites,
+}
+
+impl Visit<'_> {
+    fn cluster(&self) -> &Cluster {
+        &self.devices.cluster
+    }
+
+    fn configs(&self) -> Vec<&DeviceConfig> {
+        self.configs.iter().map(|config| config.object.as_ref()).collect()
+    }
+
+    async fn run(&mut self, fault: Option<&Problem>) -> Result<Duration, Halt> {
+        let Devices { cluster, engine, .. } = self.devices;
+        let wanted = linecard_resolver::prerequisites(self.device);
+        let key =
+            Key::new(Role::Config.native().name, self.device.namespace(), &names::prerequisites(self.device.name()));
+        let existing = cluster.cache.read().configs.get(&key).map(|it| it.object.clone());
+        self.prerequisites = match (&wanted, existing.as_ref().filter(|it| it.is_controlled_by(self.device))) {
+            (Some(_), _) => Prerequisites::Kept,
+            (None, Some(_)) => Prerequisites::TearingDown,
+            (None, None) => Prerequisites::Absent,
+        };
+
+        self.release_abandoned().await?;
+        if let Some(definition) = removal::lost_definition(&cluster.cache.read()) {
+            return Err(Obstacle::Dismantled(definition).into());
+        }
+        if let Some(problem) = fault {
+            return Err(Obstacle::Problem(problem.clone()).into());
+        }
+        self.settle_prerequisites(wanted, existing.as_deref()).await?;
+        if self.device.spec.paused {
+            engine.hang_up(&device_id(self.device)).await;
+            return Err(Obstacle::Paused(self.device.name().to_owned()).into());
+        }
+
+        let gathered = self.gather().await?;
+        let mut ledger = ClusterLedger::new(cluster, self.device);
+        let mut report = engine.run(&gathered.job, &mut ledger).await;
+        if self.configs.is_empty() {
+            report.contact = engine.identify(&gathered.job, &mut ledger).await;
+        }
+        for problem in report.claims.iter_mut().flat_map(|claim| &mut claim.problems) {
+            *problem = gathered.trail.restate(problem.clone());
+        }
+        self.report(&gathered, &report).await?;
+        Ok(pace::next_run(&self.configs(), &report, rand::random()))
+    }
+
+    /// Lets go of deleted configs whose namespace, CRD or Device is going too, leaving the device as it is.
+    async fn release_abandoned(&self) -> Result<(), Halt> {
+        let mut released_any = false;
+        for config in self.configs().into_iter().filter(|config| config.is_terminating()) {
+            if self.cluster().dismantled(self.device, removal::supporting_kinds(config)).await?.is_some() {
+                self.cluster().set_finalizer(config, false).await?;
+                released_any = true;
+            }
+        }
+        if released_any { Err(Halt::Superseded) } else { Ok(()) }
+    }
+
+    /// No other config runs until the prerequisites are among the claims.
+    async fn settle_prerequisites(
+        &self,
+        wanted: Option<DeviceConfig>,
+        existing: Option<&DeviceConfig>,
+    ) -> Result<(), Halt> {
+        match (wanted, existing) {
+            (Some(wanted), existing) => match owned::step(self.device, &wanted, existing) {
+                Step::Keep if existing.is_some_and(|it| self.configs().iter().any(|own| own.uid() == it.uid())) => {
+                    return Ok(());
+                }
+                Step::Taken => {
+                    let field = Field::dotted("spec.configPrereqs");
+                    let problem = Problem::invalid(&object_name(self.device), field, owned::taken(&wanted));
+                    return Err(Obstacle::Problem(problem).into());
+                }
+                step => self.cluster().take(&step, &wanted).await?,
+            },
+            (None, Some(owned)) if owned.is_controlled_by(self.device) && !owned.is_terminating() => {
+                self.cluster().delete(owned).await?;
+            }
+            (None, _) => return Ok(()),
+        }
+        Err(Halt::Superseded)
+    }
+}
+
+fn device_id(device: &Device) -> DeviceId {
+    let created = device.metadata.creation_timestamp.as_ref().map(|time| time.0).unwrap_or_default();
+    DeviceId { created, name: format!("{}/{}", device.namespace(), device.name()) }
+}

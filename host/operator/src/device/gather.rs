@@ -1,0 +1,99 @@
+//! From a device's objects to a job for the engine.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use linecard_api::{DeviceConfig, Kind};
+use linecard_engine::{Approval, Job, Lineup, Login, Mode};
+use linecard_intent::{Absentees, Claim, Field, ObjectName, Problem};
+use linecard_resolver::{Resolved, Trail, object_name, resolve};
+
+use super::catalog::CachedCatalog;
+use super::{Halt, Visit, device_id};
+use crate::Error;
+use crate::cache::Key;
+use crate::status::Obstacle;
+
+pub(super) struct Gathered {
+    pub(super) job: Job,
+    /// The defaults and groups behind each claim.
+    pub(super) layers: BTreeMap<ObjectName, BTreeSet<String>>,
+    /// What is wrong with the Device without stopping a login.
+    pub(super) problems: Vec<Problem>,
+    pub(super) warnings: Vec<Problem>,
+    pub(super) trail: Trail,
+}
+
+impl Visit<'_> {
+    pub(super) async fn gather(&self) -> Result<Gathered, Halt> {
+        let device = self.device;
+        let lineup = self.devices.providers.lineup(device).map_err(|error| {
+            let problem = Problem::unresolved(&object_name(device), Field::dotted("spec.platform"), error.to_string());
+            Obstacle::NoProvider(problem.to_string())
+        })?;
+        let (catalog, resolved) = self.resolve(lineup.clone()).await?;
+        let Resolved { target, mut claims, secrets, holds, problems, warnings, trail } = resolved;
+        let login = Login::Netconf(target.map_err(Obstacle::Problem)?);
+
+        for claim in &mut claims {
+            let Some(config) = self.configs.iter().find(|config| is_claim_of(claim, &config.object)) else { continue };
+            if let Some(fault) = &config.fault {
+                claim.problems = vec![fault.clone()];
+            }
+            // Like deleting a config, deleting a layer leaves the device as it is.
+            claim.policy.keep_relinquished |= catalog.has_lost_a_layer(&config.object);
+        }
+        self.guard_against_dismantling(&claims).await?;
+
+        let layers = claims.iter().map(|claim| (claim.object.clone(), catalog.layers_of(claim))).collect();
+        let job = Job {
+            device: device_id(device),
+            login,
+            known_host_key: device.status.as_ref().and_then(|status| status.host_key.clone()),
+            lineup,
+            approval: Approval::Any,
+            claims,
+            absentees: Absentees::LetGo,
+            secrets,
+            holds,
+            mode: Mode::Apply,
+            attended: false,
+        };
+        Ok(Gathered { job, layers, problems, warnings, trail })
+    }
+
+    /// Off the async workers, as templates and large documents take a while.
+    async fn resolve(&self, lineup: Lineup) -> Result<(CachedCatalog, Resolved), Error> {
+        let catalog = CachedCatalog::new(self.cluster(), self.device, &self.configs()).await?;
+        let (device, configs) = (self.device.clone(), self.configs.clone());
+        let resolving = tokio::task::spawn_blocking(move || {
+            let configs: Vec<_> = configs.iter().map(|config| config.object.as_ref()).collect();
+            let resolved = resolve(&device, &configs, &catalog, &lineup.schemas().collect());
+            (catalog, resolved)
+        });
+        resolving.await.map_err(Error::Crashed)
+    }
+
+    /// With a config or layer gone, another's value may win and be written. That must not follow from the deletion
+    /// of a namespace or CRD. On a first run there is no telling what has gone.
+    async fn guard_against_dismantling(&self, claims: &[Claim]) -> Result<(), Halt> {
+        let origins = claims.iter().flat_map(|claim| &claim.layers).map(|layer| &layer.origin.object);
+        let inputs: BTreeSet<ObjectName> = claims.iter().map(|claim| &claim.object).chain(origins).cloned().collect();
+        let key = Key::of(self.device);
+        let last = self.devices.known.lock().get(&key).and_then(|known| known.inputs.clone());
+        if last.as_ref().is_none_or(|last| !last.is_subset(&inputs)) {
+            let gone = || last.iter().flat_map(|last| last.difference(&inputs));
+            let kinds = Kind::all().filter(|kind| gone().any(|object| object.kind == kind.name));
+            // A compatible CRD may be gone for good, and the devices that it reached must not wait for it.
+            let kinds = kinds.filter(|kind| self.cluster().cache.read().definitions.contains_key(kind)).collect();
+            if let Some(what) = self.cluster().dismantled(self.device, kinds).await? {
+                return Err(Obstacle::Dismantled(what).into());
+            }
+        }
+        self.devices.known.lock().entry(key).and_modify(|known| known.inputs = Some(inputs));
+        Ok(())
+    }
+}
+
+pub(super) fn is_claim_of(claim: &Claim, config: &DeviceConfig) -> bool {
+    claim.uid == config.uid()
+}

@@ -1,0 +1,108 @@
+//! Telling each object how its device's run went.
+
+use std::slice;
+use std::time::Duration;
+
+use futures::{StreamExt, stream};
+use jiff::Timestamp;
+use linecard_api::{ConfigStatus, DeviceConfig, DeviceStatus, Document, Reference};
+use linecard_engine::{ClaimReport, Job, Report};
+use linecard_intent::Claim;
+
+use super::gather::{Gathered, is_claim_of};
+use super::{RETRY_WHILE_WAITING, Visit, history};
+use crate::Error;
+use crate::cluster::Cluster;
+use crate::queue::Next;
+use crate::status::device::Draft;
+use crate::status::{self, Obstacle, notices};
+
+const CONFIGS_AT_ONCE: usize = 8;
+
+impl Cluster {
+    pub(super) async fn publish(
+        &self,
+        config: &DeviceConfig,
+        status: ConfigStatus,
+        report: Option<&ClaimReport>,
+    ) -> Result<(), Error> {
+        self.set_status(config, &status).await?;
+        self.announce(config, notices::for_config(config, &status, report)).await;
+        Ok(())
+    }
+}
+
+impl Visit<'_> {
+    /// One object that cannot be written does not keep the others from being told.
+    pub(super) async fn report(&self, gathered: &Gathered, report: &Report) -> Result<(), Error> {
+        let draft = Draft::new(self.device, self.prerequisites, Timestamp::now()).warned(&gathered.warnings);
+        let device = self.publish_device(draft.contacted(&report.contact, gathered.problems.first())).await;
+        let claims = gathered.job.claims.iter().zip(&report.claims);
+        let claims: Vec<_> =
+            claims.map(|(claim, its)| self.report_claim(gathered, claim, its, report.duration)).collect();
+        let configs: Vec<_> = stream::iter(claims).buffer_unordered(CONFIGS_AT_ONCE).collect().await;
+        configs.into_iter().chain([device]).collect()
+    }
+
+    pub(super) async fn report_obstacle(&self, obstacle: &Obstacle) -> Next {
+        let now = Timestamp::now();
+        self.publish_device(Draft::new(self.device, self.prerequisites, now).obstructed(obstacle)).await?;
+        for config in self.configs() {
+            if config.is_terminating() && !status::config::was_applied(config) {
+                self.cluster().set_finalizer(config, false).await?;
+            } else {
+                self.cluster().publish(config, status::config::obstructed(config, obstacle, now), None).await?;
+            }
+        }
+        Ok((!matches!(obstacle, Obstacle::Paused(_))).then_some(RETRY_WHILE_WAITING))
+    }
+
+    async fn publish_device(&self, status: DeviceStatus) -> Result<(), Error> {
+        self.cluster().set_status(self.device, &status).await?;
+        self.cluster().announce(self.device, notices::for_device(self.device, &status)).await;
+        Ok(())
+    }
+
+    async fn report_claim(
+        &self,
+        gathered: &Gathered,
+        claim: &Claim,
+        report: &ClaimReport,
+        took: Duration,
+    ) -> Result<(), Error> {
+        let Some(config) = self.configs().into_iter().find(|config| is_claim_of(claim, config)) else { return Ok(()) };
+        let (cluster, now) = (self.cluster(), Timestamp::now());
+        let mut status = status::config::reported(config, report, now);
+        let layers = gathered.layers.get(&claim.object).cloned().unwrap_or_default();
+        status::config::note_layers(&mut status, layers, report);
+
+        // History that cannot be written must not hide the state of the device.
+        let warn = |error| tracing::warn!(config = config.name(), namespace = config.namespace(), "{error}");
+        let applied = report.applied_digest.as_ref().filter(|_| !config.is_terminating());
+        if let Some(digest) = applied.filter(|digest| history::revision_is_due(config, digest)) {
+            let intent = self.snapshot(&gathered.job, claim).await;
+            let name = history::keep_revision(cluster, config, digest, intent).await.map_err(warn).ok();
+            status.revision_digest = name.as_ref().map(|_| digest.clone());
+            status.revision_ref = name.map(Reference::to);
+        }
+        if let Some(attempt) = &report.attempt {
+            let mut record = history::apply_record(report, attempt, took, now);
+            record.revision_ref = applied.and(status.revision_ref.clone());
+            history::audit(config, &record);
+            if !report.released {
+                history::keep_apply_log(cluster, config, record).await.unwrap_or_else(warn);
+            }
+        }
+
+        if report.released {
+            cluster.announce(config, notices::for_release(config, report)).await;
+            return cluster.set_finalizer(config, false).await;
+        }
+        cluster.publish(config, status, Some(report)).await
+    }
+
+    async fn snapshot(&self, job: &Job, claim: &Claim) -> Document {
+        let checked = self.devices.engine.check(&job.lineup, slice::from_ref(claim), &job.secrets).await;
+        Document(checked.into_iter().flat_map(|checked| checked.revision).collect())
+    }
+}

@@ -1,0 +1,116 @@
+//! The status of a Device.
+
+use jiff::Timestamp;
+use linecard_api::{Device, DevicePhase, DeviceStatus, Facts, Phase, names};
+use linecard_engine::{Contact, Identity};
+use linecard_intent::{FailureKind, Problem};
+
+use super::{Conditions, Obstacle, READY, Verdict, clipped_to, find, problem_reason, summary};
+
+const REACHABLE: &str = "Reachable";
+pub(super) const TEARDOWN_OBSERVED: &str = "PrereqTeardownObserved";
+pub(super) const DOUBTFUL: &str = "DoubtfulIntent";
+const MAX_FACT: usize = 128;
+
+/// Where the config made from `configPrereqs` stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Prerequisites {
+    Absent,
+    Kept,
+    TearingDown,
+}
+
+/// A Device's status while it is being worked out.
+pub(crate) struct Draft {
+    status: DeviceStatus,
+    conditions: Conditions,
+}
+
+impl Draft {
+    pub(crate) fn new(device: &Device, prerequisites: Prerequisites, now: Timestamp) -> Self {
+        let mut status = device.status.clone().unwrap_or_default();
+        let mut conditions = Conditions::new(device, std::mem::take(&mut status.conditions), now);
+        let config = format!("DeviceConfig/{}", names::prerequisites(device.name()));
+        match prerequisites {
+            Prerequisites::Kept => {
+                conditions.set(TEARDOWN_OBSERVED, Some(false), "InUse", &format!("{config} is in use"))
+            }
+            Prerequisites::TearingDown => {
+                conditions.set(TEARDOWN_OBSERVED, Some(false), "TearingDown", &format!("{config} is being deleted"));
+            }
+            Prerequisites::Absent if find(&conditions.list, TEARDOWN_OBSERVED).is_some() => {
+                let message = format!("{config} is gone; check the device for configuration that it left behind");
+                conditions.set(TEARDOWN_OBSERVED, Some(true), "ConfigGone", &message);
+            }
+            Prerequisites::Absent => {}
+        }
+        Self { status, conditions }
+    }
+
+    /// Shows what is probably a mistake in the device's layers, and stops nothing.
+    pub(crate) fn warned(mut self, warnings: &[Problem]) -> Self {
+        match summary(warnings.iter().map(ToString::to_string), "; ") {
+            Some(message) => self.conditions.set(DOUBTFUL, Some(true), "Ignored", &message),
+            None => self.conditions.list.retain(|condition| condition.type_ != DOUBTFUL),
+        }
+        self
+    }
+
+    /// `problem` is a fault in the Device's spec that did not stop the run.
+    pub(crate) fn contacted(mut self, contact: &Contact, problem: Option<&Problem>) -> DeviceStatus {
+        if let Contact::Reached(identity) = contact {
+            self.status.host_key.clone_from(&identity.host_key);
+            self.status.facts = Some(facts(identity));
+        }
+        if let Some(problem) = problem {
+            return self.conclude(DevicePhase::Failed, problem_reason(problem), &problem.to_string());
+        }
+        match contact {
+            Contact::Reached(_) => self.logged_in(),
+            Contact::NotNeeded if self.status.phase == DevicePhase::Ready => self.logged_in(),
+            Contact::NotNeeded => {
+                let (reason, message) = ("NotContacted", "none of its configs has anything to read or write");
+                self.conditions.set(REACHABLE, None, reason, message);
+                self.conclude(DevicePhase::Pending, reason, message)
+            }
+            Contact::Failed(failure) => {
+                use FailureKind::{HostKeyChanged, LoginRejected, Unreachable};
+                let reason = failure.kind.reason();
+                if matches!(failure.kind, Unreachable | LoginRejected | HostKeyChanged) {
+                    self.conditions.set(REACHABLE, Some(false), &reason, &failure.message);
+                }
+                let phase = if failure.kind == Unreachable { DevicePhase::Unreachable } else { DevicePhase::Failed };
+                self.conclude(phase, &reason, &failure.message)
+            }
+        }
+    }
+
+    pub(crate) fn obstructed(mut self, obstacle: &Obstacle) -> DeviceStatus {
+        let Verdict { phase, reason, message } = obstacle.verdict();
+        let phase = match phase {
+            Phase::Paused => DevicePhase::Paused,
+            Phase::Failed => DevicePhase::Failed,
+            _ => DevicePhase::Pending,
+        };
+        self.conditions.set(REACHABLE, None, &reason, &message);
+        self.conclude(phase, &reason, &message)
+    }
+
+    fn logged_in(mut self) -> DeviceStatus {
+        let (reason, message) = ("LoggedIn", "the last login succeeded");
+        self.conditions.set(REACHABLE, Some(true), reason, message);
+        self.conclude(DevicePhase::Ready, reason, message)
+    }
+
+    fn conclude(mut self, phase: DevicePhase, reason: &str, message: &str) -> DeviceStatus {
+        let is_known = !matches!(phase, DevicePhase::Pending | DevicePhase::Paused);
+        self.conditions.set(READY, is_known.then_some(phase == DevicePhase::Ready), reason, message);
+        let Conditions { list: conditions, generation: observed_generation, .. } = self.conditions;
+        DeviceStatus { phase, observed_generation, conditions, ..self.status }
+    }
+}
+
+fn facts(identity: &Identity) -> Facts {
+    let fact = |text: &Option<String>| text.as_deref().map(|text| clipped_to(text, MAX_FACT));
+    Facts { release: fact(&identity.release), model: fact(&identity.model), serial: fact(&identity.serial) }
+}

@@ -18,9 +18,12 @@ impl Scrubber {
         let xml_attribute = xml.replace('"', "&quot;").replace('\'', "&apos;");
         let unquote = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
         let json = unquote(serde_json::Value::from(secret).to_string());
+        // Some encoders escape more than they must.
+        let json_slashes = json.replace('/', r"\/");
+        let json_html = json.replace('<', r"\u003c").replace('>', r"\u003e").replace('&', r"\u0026");
         let debug = unquote(format!("{secret:?}"));
         let lines = secret.lines().map(|line| line.trim().to_owned());
-        let forms = [secret.to_owned(), xml, xml_attribute, json, debug].into_iter().chain(lines);
+        let forms = [secret.to_owned(), xml, xml_attribute, json, json_slashes, json_html, debug].into_iter().chain(lines);
         self.0.write().extend(forms.filter(|form| !form.is_empty()));
     }
 

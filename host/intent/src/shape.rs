@@ -84,7 +84,7 @@ impl Shape {
         self.root.seal(document, vault);
     }
 
-    pub(crate) fn seal_path(&self, path: &mut Path, vault: &mut Vault) {
+    pub fn seal_path(&self, path: &mut Path, vault: &mut Vault) {
         let mut parent = &self.root;
         for step in &mut path.0 {
             let node = parent.member_or_opaque(&step.name);

@@ -20,4 +20,4 @@ pub use batch::{Batch, Write, next_batch};
 pub use judge::{Decision, FamilyPlan, StrayChange, Terms};
 pub use observed::Observed;
 pub use party::{Absentees, Checked, Party, Seat, enrol};
-pub use restrain::restrain;
+pub use restrain::{Unread, restrain};

@@ -5,17 +5,19 @@ use std::collections::BTreeMap;
 use super::{Decision, FamilyPlan, Party, Seat};
 use crate::{Cause, Failure, FailureKind, Fate, Impact, Ledger};
 
-/// `plans` are in dependency order. `unread` are the families that could not be read, or compared.
-pub fn restrain(plans: &mut [FamilyPlan], unread: &BTreeMap<String, Failure>, parties: &[Party], ledger: &Ledger) {
-    for (seat, party) in parties.iter().enumerate().filter(|(_, party)| party.active) {
+/// For each seat, the families that could not be read or compared on its behalf.
+pub type Unread = Vec<BTreeMap<String, Failure>>;
+
+/// `plans` are in dependency order.
+pub fn restrain(plans: &mut [FamilyPlan], unread: &Unread, parties: &[Party], ledger: &Ledger) {
+    for (seat, (party, unread)) in parties.iter().zip(unread).enumerate().filter(|(_, (party, _))| party.active) {
         for plan in plans.iter_mut() {
             let halt = ledger.claims.get(&party.claim.object).and_then(|record| record.halts.get(plan.family()));
             if let Some(failure) = halt.map(|halt| halt.failure.clone()).or_else(|| lockout(plan, seat, party)) {
                 plan.withhold(&Fate::Failed(failure), |decision| decision.writer == seat);
             }
         }
-        let unread: Vec<&str> =
-            unread.keys().map(String::as_str).filter(|it| party.families(ledger).contains(it)).collect();
+        let unread: Vec<&str> = unread.keys().map(String::as_str).collect();
         if party.is_transactional() {
             all_or_nothing(plans, &unread, seat);
         }
@@ -79,10 +81,10 @@ fn follow_dependencies(plans: &mut [FamilyPlan], unread: &[&str], seat: Seat) {
     }
 }
 
-fn await_prerequisites(plans: &mut [FamilyPlan], unread: &BTreeMap<String, Failure>, parties: &[Party]) {
+fn await_prerequisites(plans: &mut [FamilyPlan], unread: &Unread, parties: &[Party]) {
     let unmet = |(seat, party): &(Seat, &Party)| {
         !party.intent.problems.is_empty()
-            || party.intent.families.keys().any(|family| unread.contains_key(family))
+            || unread.get(*seat).is_some_and(|families| !families.is_empty())
             || plans.iter().any(|plan| plan.has_failed_for(*seat))
     };
     let mut prerequisites = parties.iter().enumerate().filter(|(_, it)| it.claim.prerequisite && !it.is_removing());

@@ -47,6 +47,13 @@ pub(super) fn retirements(
         {
             retirement = Retirement::Stays(WhyLeft::Holds(child));
         }
+        if retirement == Retirement::Delete {
+            // Nothing is restored in an entry that goes.
+            let children = retiring.range_mut(path..).take_while(|(child, _)| path.contains(child));
+            for (_, (_, child)) in children.filter(|(_, (_, child))| matches!(child, Retirement::Restore(_))) {
+                *child = Retirement::Delete;
+            }
+        }
         retiring.insert(path.clone(), (owners, retirement));
     }
     retiring

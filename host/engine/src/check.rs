@@ -1,0 +1,123 @@
+//! Turns claims into checked intent, with no device.
+
+use std::collections::BTreeMap;
+
+use linecard_intent::{
+    Checked, Claim, FamilyIntent, Field, Layer, Problem, Secrets, Stage, Vault, admit, did_you_mean, digest, locate,
+    merge,
+};
+use linecard_sandbox::{CallError, ProviderError};
+use serde_json::Value;
+
+use crate::Lineup;
+use crate::crew::{Crew, call, provider_failure};
+use crate::lineup::Family;
+
+pub(crate) async fn check(lineup: &Lineup, claims: &[Claim], secrets: &Secrets, vault: &mut Vault) -> Vec<Checked> {
+    let mut checker = Checker { lineup, secrets, crew: Crew::new(None, vault.scrubber().clone()), vault };
+    let mut checked = Vec::with_capacity(claims.len());
+    for claim in claims {
+        let (families, problems) = match checker.claim(claim).await {
+            Ok(families) => (families, Vec::new()),
+            Err(problems) => (BTreeMap::new(), problems),
+        };
+        let digest = digest(families.iter().flat_map(|(name, intent)| [name, &intent.digest]));
+        let documents =
+            families.iter().map(|(name, it)| (name.clone(), checker.vault.with_references(it.document.clone())));
+        checked.push(Checked {
+            object: claim.object.clone(),
+            revision: documents.collect(),
+            problems,
+            families,
+            digest,
+        });
+    }
+    checked
+}
+
+struct Checker<'a> {
+    lineup: &'a Lineup,
+    secrets: &'a Secrets,
+    vault: &'a mut Vault,
+    crew: Crew,
+}
+
+impl<'a> Checker<'a> {
+    async fn claim(&mut self, claim: &Claim) -> Result<BTreeMap<String, FamilyIntent>, Vec<Problem>> {
+        let (managed, layers) = match &claim.stage {
+            Stage::Removing => return Ok(BTreeMap::new()),
+            _ if !claim.problems.is_empty() => return Err(claim.problems.clone()),
+            Stage::Active => (claim.families.clone(), &claim.layers[..]),
+            Stage::Pinned(revision) => {
+                self.learn_inline_secrets(&claim.layers);
+                let managed = revision.families.keys().map(|name| (name.clone(), Field::dotted("spec.rollbackTo")));
+                (managed.collect(), std::slice::from_ref(&**revision))
+            }
+        };
+        let (mut families, mut problems) = (BTreeMap::new(), Vec::from_iter(self.cannot_save(claim)));
+        for (name, field) in managed {
+            let merged = match self.lineup.family(&name) {
+                Some(family) => self.family(family, layers).await,
+                None => Err(vec![Problem::invalid(&claim.object, field, self.unknown_family(&name))]),
+            };
+            match merged {
+                Ok(intent) => drop(families.insert(name, intent)),
+                Err(found) => problems.extend(found),
+            }
+        }
+        if problems.is_empty() { Ok(families) } else { Err(problems) }
+    }
+
+    fn cannot_save(&self, claim: &Claim) -> Option<Problem> {
+        let platform = self.lineup.platform();
+        let message = || format!("provider {} cannot save the configuration", platform.name());
+        (claim.policy.write_startup && !platform.component().exports().save)
+            .then(|| Problem::invalid(&claim.object, Field::dotted("spec.writeStartup"), message()))
+    }
+
+    fn unknown_family(&self, name: &str) -> String {
+        let platform = &self.lineup.platform().component().description().platform;
+        let hint = did_you_mean(name, self.lineup.families().map(|family| family.name.as_str()));
+        format!("unknown family {name:?} for platform {platform}{hint}")
+    }
+
+    /// A revision has only the fingerprint of a secret that was written inline, so the value must still be there.
+    fn learn_inline_secrets(&mut self, layers: &[Layer]) {
+        for (name, document) in layers.iter().flat_map(|layer| &layer.families) {
+            if let Some(family) = self.lineup.family(name) {
+                family.shape.seal(&mut document.clone(), self.vault);
+            }
+        }
+    }
+
+    async fn family(&mut self, family: &'a Family, layers: &[Layer]) -> Result<FamilyIntent, Vec<Problem>> {
+        let (mut normal, mut problems) = (Vec::new(), Vec::new());
+        for layer in layers {
+            let Some(document) = layer.families.get(&family.name) else { continue };
+            match self.normalize(family, layer, document).await {
+                Ok(document) => normal.push((layer.origin.clone(), document)),
+                Err(found) => problems.extend(found),
+            }
+        }
+        if problems.is_empty() { merge(&family.shape, &family.name, &normal, self.vault) } else { Err(problems) }
+    }
+
+    async fn normalize(&mut self, family: &Family, layer: &Layer, document: &Value) -> Result<Value, Vec<Problem>> {
+        let origin = &layer.origin;
+        let admitted = admit(&family.shape, origin, &family.name, document, self.secrets, self.vault)?;
+        let field = origin.field.member(&family.name);
+        match call!(self.crew, &family.provider, normalize(&family.name, &admitted)) {
+            Ok(mut normal) => {
+                family.shape.seal(&mut normal, self.vault);
+                Ok(normal)
+            }
+            Err(CallError::Provider(ProviderError::InvalidIntent { path, message })) => {
+                Err(vec![Problem::invalid(&origin.object, locate(&admitted, &path, field), message)])
+            }
+            Err(error) => {
+                let message = provider_failure(&family.provider, &error).to_string();
+                Err(vec![Problem::unresolved(&origin.object, field, message)])
+            }
+        }
+    }
+}

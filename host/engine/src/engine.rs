@@ -1,0 +1,269 @@
+//! The way in: one run at a time for each device, on a session that outlives it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use linecard_intent::{Checked, Claim, Failure, FailureKind, FingerprintKey, Ledger, Scrubber, Secrets, Vault};
+use linecard_sandbox::Link;
+use parking_lot::Mutex;
+use tokio::task::JoinSet;
+
+use crate::books::Books;
+use crate::check::check;
+use crate::line::{Dialler, Line};
+use crate::memo::Memo;
+use crate::run::{Agenda, Outcome, Run, report};
+use crate::twins::{Switch, Twins};
+use crate::{Contact, DeviceId, Job, LedgerStore, Lineup, Report};
+
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+const LONGEST_RETRY: Duration = Duration::from_secs(120);
+
+pub struct Engine {
+    key: FingerprintKey,
+    slots: Mutex<HashMap<DeviceId, Arc<tokio::sync::Mutex<Slot>>>>,
+    twins: Mutex<Twins>,
+}
+
+/// All that is kept about a device between runs.
+#[derive(Default)]
+struct Slot {
+    /// Taken out for the length of a run, so that a run which is dropped closes it, lock and all.
+    line: Option<Line>,
+    dialler: Dialler,
+    memo: Option<Memo>,
+    failures_in_a_row: u32,
+}
+
+impl Engine {
+    pub fn new(key: FingerprintKey) -> Self {
+        Self { key, slots: Mutex::default(), twins: Mutex::default() }
+    }
+
+    /// Validates and merges each claim's layers, with no device.
+    pub async fn check(&self, lineup: &Lineup, claims: &[Claim], secrets: &Secrets) -> Vec<Checked> {
+        check(lineup, claims, secrets, &mut Vault::new(self.key.clone(), Scrubber::default())).await
+    }
+
+    /// Brings a device in line with its claims, or plans to.
+    #[tracing::instrument(skip_all, fields(device = job.device.name))]
+    pub async fn run(&self, job: &Job, store: &mut impl LedgerStore) -> Report {
+        let slot = self.slot(&job.device);
+        let mut slot = slot.lock().await;
+        let started = Instant::now();
+        let mut report = self.run_in(&mut slot, job, store).await;
+        report.duration = started.elapsed();
+        if let Contact::Failed(_) = report.contact {
+            let backoff = FIRST_RETRY.saturating_mul(2_u32.saturating_pow(slot.failures_in_a_row)).min(LONGEST_RETRY);
+            report.retry_after = Some(slot.dialler.wait().unwrap_or_default().max(backoff));
+            slot.failures_in_a_row = slot.failures_in_a_row.saturating_add(1);
+        } else {
+            slot.failures_in_a_row = 0;
+        }
+        report
+    }
+
+    /// Logs in and asks the device what it is, whatever its claims.
+    pub async fn identify(&self, job: &Job, store: &mut impl LedgerStore) -> Contact {
+        let slot = self.slot(&job.device);
+        let mut slot = slot.lock().await;
+        let identified = async {
+            let mut books = Books::load(store, job.mode).await?;
+            books.open()?;
+            let kept = slot.take_line(job).await;
+            let (line, _) = self.reach(&mut slot, kept, job, &mut books.ledger, &scrubber_for(job)).await?;
+            let identity = line.identity();
+            slot.line = Some(line);
+            books.keep().await.map(|()| identity)
+        };
+        identified.await.map_or_else(Contact::Failed, Contact::Reached)
+    }
+
+    /// Tells a new engine what an earlier one learned, so that it never writes the newer of two Devices.
+    pub fn note_serial(&self, device: &DeviceId, platform: &str, serial: &str) {
+        self.twins.lock().note(device, Switch::Serial { platform: platform.to_owned(), serial: serial.to_owned() });
+    }
+
+    /// Closes a device's session. It still counts as the switch that it was.
+    pub async fn hang_up(&self, device: &DeviceId) {
+        let slot = self.slots.lock().get(device).cloned();
+        if let Some(slot) = slot {
+            slot.lock().await.hang_up().await;
+        }
+    }
+
+    /// For a Device that is gone.
+    pub async fn forget(&self, device: &DeviceId) {
+        self.hang_up(device).await;
+        self.slots.lock().remove(device);
+        self.twins.lock().forget(device);
+    }
+
+    /// Closes every session, each once its run has ended.
+    pub async fn close(&self) {
+        let slots: Vec<_> = self.slots.lock().values().cloned().collect();
+        let closing = slots.into_iter().map(|slot| async move { slot.lock().await.hang_up().await });
+        closing.collect::<JoinSet<()>>().join_all().await;
+    }
+
+    fn slot(&self, device: &DeviceId) -> Arc<tokio::sync::Mutex<Slot>> {
+        Arc::clone(self.slots.lock().entry(device.clone()).or_default())
+    }
+
+    async fn run_in(&self, slot: &mut Slot, job: &Job, store: &mut impl LedgerStore) -> Report {
+        let mut books = Books::load(store, job.mode).await;
+        let kept = slot.take_line(job).await;
+        if let (Ok(books), Some((_, link))) = (&books, &kept)
+            && let Some(report) = self.recall(slot, job, books.bytes.as_deref(), link).await
+        {
+            slot.line = kept.map(|(line, _)| line);
+            return report;
+        }
+        slot.memo = None;
+
+        let mut vault = Vault::new(self.key.clone(), scrubber_for(job));
+        let checked = check(&job.lineup, &job.claims, &job.secrets, &mut vault).await;
+        let books = match books.as_mut().map_err(|it| it.clone()).and_then(|it| it.open().map(|()| it)) {
+            Ok(books) => books,
+            Err(failure) => {
+                slot.line = kept.map(|(line, _)| line);
+                let mut ledger = Ledger::default();
+                let agenda = Agenda::new(job, &checked, &mut ledger);
+                return report(job, &agenda, &ledger, &Outcome::failed(failure));
+            }
+        };
+        let mut agenda = Agenda::new(job, &checked, &mut books.ledger);
+        let mut outcome = Outcome::default();
+        if agenda.needs_device(job, &books.ledger) {
+            outcome = self.visit(slot, kept, job, (&checked, &mut agenda), books, &mut vault).await;
+        } else {
+            slot.line = kept.map(|(line, _)| line);
+            outcome.survey.settle(&agenda, &mut books.ledger);
+            agenda.close_editions(&outcome.survey, &mut books.ledger);
+        }
+        if let Err(failure) = books.keep().await {
+            outcome.contact = Contact::Failed(failure);
+        }
+
+        let mut report = report(job, &agenda, &books.ledger, &outcome);
+        let until = next_expiry(job, &books.ledger);
+        report.retry_after = time_until(until).or(outcome.retry_after());
+        if matches!(report.contact, Contact::Reached(_)) && outcome.retry_after().is_none() {
+            slot.memo = Memo::of(job, books.bytes.as_deref(), outcome.survey.reads, &report, until);
+        }
+        report
+    }
+
+    /// The last report, if the device's replies are what they were. No provider runs.
+    async fn recall(&self, slot: &Slot, job: &Job, ledger: Option<&[u8]>, link: &Link) -> Option<Report> {
+        let memo = slot.memo.as_ref().filter(|memo| memo.answers(job, ledger, Timestamp::now()))?;
+        self.twins.lock().ensure_oldest(&job.device).ok()?;
+        let unchanged = link.reread(&memo.reads).await.ok()?;
+        unchanged.then(|| Report { retry_after: time_until(memo.until), ..memo.report.clone() })
+    }
+
+    async fn visit<'a, S: LedgerStore>(
+        &self,
+        slot: &mut Slot,
+        mut kept: Option<(Line, Link)>,
+        job: &'a Job,
+        (checked, agenda): (&'a [Checked], &mut Agenda<'a>),
+        books: &mut Books<'_, S>,
+        vault: &mut Vault,
+    ) -> Outcome {
+        loop {
+            let reused = kept.is_some();
+            let serial = books.ledger.serial.clone();
+            let mut wrote = false;
+            let outcome = match self.reach(slot, kept.take(), job, &mut books.ledger, vault.scrubber()).await {
+                Err(failure) => Outcome::failed(failure),
+                Ok((line, link)) => {
+                    if books.ledger.serial != serial {
+                        *agenda = Agenda::new(job, checked, &mut books.ledger);
+                    }
+                    let outcome = Run::new(job, agenda, &line, &link, books, vault).carry_out().await;
+                    wrote = link.writes() > 0;
+                    slot.line = Some(line);
+                    outcome
+                }
+            };
+            // A session that was kept may have died quietly, and that says nothing about the device.
+            let lost = matches!(&outcome.contact, Contact::Failed(failure) if failure.kind == FailureKind::Unreachable);
+            if lost {
+                slot.line = None;
+            }
+            if !(lost && reused && !wrote) {
+                return outcome;
+            }
+        }
+    }
+
+    /// A line to the switch that the ledger is about, which no older Device also is.
+    async fn reach(
+        &self,
+        slot: &mut Slot,
+        kept: Option<(Line, Link)>,
+        job: &Job,
+        ledger: &mut Ledger,
+        scrubber: &Scrubber,
+    ) -> Result<(Line, Link), Failure> {
+        let (mut line, link) = match kept {
+            Some(kept) => kept,
+            None => {
+                let remembered = ledger.host_key.as_deref().or(job.known_host_key.as_deref());
+                with_link(slot.dialler.dial(job, remembered, scrubber).await?)
+            }
+        };
+        ledger.host_key.clone_from(&line.connection.host_key);
+        line.probe(job, &link, scrubber).await?;
+        if let Some(serial) = &line.device.facts.serial
+            && let Some(former) = ledger.serial.replace(serial.clone()).filter(|former| former != serial)
+        {
+            tracing::warn!(former, serial, "the switch was replaced, so its ledger starts afresh");
+            ledger.replace_device();
+        }
+        let mut twins = self.twins.lock();
+        twins.note(&job.device, line.switch(job));
+        twins.ensure_oldest(&job.device).map(|()| (line, link))
+    }
+}
+
+impl Slot {
+    async fn take_line(&mut self, job: &Job) -> Option<(Line, Link)> {
+        if !self.line.as_ref()?.serves(job).await {
+            self.hang_up().await;
+        }
+        self.line.take().map(with_link)
+    }
+
+    async fn hang_up(&mut self) {
+        self.memo = None;
+        if let Some(line) = self.line.take() {
+            line.connection.close().await;
+        }
+    }
+}
+
+fn with_link(line: Line) -> (Line, Link) {
+    let link = line.connection.link();
+    (line, link)
+}
+
+fn scrubber_for(job: &Job) -> Scrubber {
+    let scrubber = Scrubber::default();
+    job.login.teach(&scrubber);
+    scrubber
+}
+
+/// The next moment at which a hold or a halt ends by itself.
+fn next_expiry(job: &Job, ledger: &Ledger) -> Option<Timestamp> {
+    let now = Timestamp::now();
+    let halts = ledger.claims.values().flat_map(|record| record.halts.values()).filter_map(|halt| halt.until);
+    halts.chain(job.holds.iter().map(|hold| hold.expires).filter(|expires| *expires > now)).min()
+}
+
+fn time_until(moment: Option<Timestamp>) -> Option<Duration> {
+    moment.map(|moment| Timestamp::now().duration_until(moment).try_into().unwrap_or_default())
+}

@@ -1,0 +1,202 @@
+//! One visit to a device.
+//!
+//! A run goes in passes: read, plan, write one batch, verify it. Every write follows a fresh read,
+//! and no leaf is written twice, so the passes come to an end. The last one finds nothing that may
+//! be written, and is what the report tells.
+
+mod agenda;
+mod conclude;
+mod safeguards;
+mod survey;
+mod tally;
+mod transaction;
+mod write;
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use linecard_intent::plan::{Seat, next_batch};
+use linecard_intent::{Failure, FailureKind, Hold, Vault};
+use linecard_sandbox::{Abilities, Link};
+
+pub(crate) use self::agenda::Agenda;
+use self::agenda::awaits_save;
+pub(crate) use self::conclude::report;
+use self::survey::{States, Survey};
+use self::tally::Tally;
+use crate::books::Books;
+use crate::connection::{Step, transport_failure};
+use crate::crew::{Crew, call, is_busy, provider_failure};
+use crate::line::Line;
+use crate::patience::Patience;
+use crate::{Contact, Job, LedgerStore, Mode};
+
+/// Whoever kept the lock for this long has probably changed what was read before it.
+const STALE_AFTER: Duration = Duration::from_secs(1);
+const RETRY_PASSING_FAILURE_AFTER: Duration = Duration::from_secs(10);
+
+pub(crate) struct Outcome {
+    pub(crate) contact: Contact,
+    pub(crate) survey: Survey,
+    /// The survey as it would be if the dry runs were real.
+    rehearsal: Survey,
+    tally: Tally,
+    abilities: Option<Abilities>,
+    save_failure: Option<Failure>,
+}
+
+impl Default for Outcome {
+    fn default() -> Self {
+        let (survey, rehearsal, tally) = Default::default();
+        Self { contact: Contact::NotNeeded, survey, rehearsal, tally, abilities: None, save_failure: None }
+    }
+}
+
+impl Outcome {
+    pub(crate) fn failed(failure: Failure) -> Self {
+        Self { contact: Contact::Failed(failure), ..Self::default() }
+    }
+
+    /// Set when something failed that the same replies might not make fail again.
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        let mut unread = self.survey.unread.iter().chain(&self.rehearsal.unread).flat_map(|it| it.values());
+        let passing = unread.any(|failure| matches!(failure.kind, FailureKind::Busy | FailureKind::ProviderStopped));
+        (passing || self.save_failure.is_some()).then_some(RETRY_PASSING_FAILURE_AFTER)
+    }
+}
+
+pub(crate) struct Run<'r, 'b, S> {
+    job: &'r Job,
+    agenda: &'r Agenda<'r>,
+    line: &'r Line,
+    link: &'r Link,
+    books: &'r mut Books<'b, S>,
+    vault: &'r mut Vault,
+    crew: Crew,
+    tally: Tally,
+    locked: bool,
+    /// Claims whose shared write failed, and that now write alone to show whose fault it was.
+    apart: BTreeSet<Seat>,
+    /// For writes that the device is too busy to take.
+    patience: Option<Patience>,
+}
+
+impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
+    pub(crate) fn new(
+        job: &'r Job,
+        agenda: &'r Agenda<'r>,
+        line: &'r Line,
+        link: &'r Link,
+        books: &'r mut Books<'b, S>,
+        vault: &'r mut Vault,
+    ) -> Self {
+        let crew = Crew::new(Some(link.clone()), vault.scrubber().clone());
+        let (tally, apart) = Default::default();
+        Self { job, agenda, line, link, books, vault, crew, tally, locked: false, apart, patience: None }
+    }
+
+    pub(crate) async fn carry_out(mut self) -> Outcome {
+        let converged = self.converge().await;
+        let unlocked = self.unlock().await;
+        let mut outcome = Outcome { abilities: Some(self.line.abilities), ..Outcome::default() };
+        match converged.and_then(|found| unlocked.map(|()| found)) {
+            Ok((states, survey)) => {
+                survey.settle(self.agenda, &mut self.books.ledger);
+                outcome.save_failure = self.save(&survey).await.err();
+                self.agenda.close_editions(&survey, &mut self.books.ledger);
+                outcome.rehearsal = self.rehearse(&states).await;
+                outcome.survey = survey;
+                outcome.contact = Contact::Reached(self.line.identity());
+            }
+            Err(failure) => outcome.contact = Contact::Failed(failure),
+        }
+        Outcome { tally: self.tally, ..outcome }
+    }
+
+    async fn converge(&mut self) -> Result<(States, Survey), Failure> {
+        self.outlast_timer().await?;
+        loop {
+            self.link.take_reads();
+            let states = self.fetch().await?;
+            let survey = self.survey(&states).await;
+            let batch = next_batch(&survey.plans, &self.agenda.parties, &self.apart);
+            let Some(batch) = batch.filter(|_| self.job.mode == Mode::Apply) else { return Ok((states, survey)) };
+            if self.locked || self.lock(&survey).await? {
+                self.write(&survey, &batch).await?;
+            }
+        }
+    }
+
+    /// Whether the lock is ours and `survey` is still fresh.
+    async fn lock(&mut self, survey: &Survey) -> Result<bool, Failure> {
+        let started = Instant::now();
+        match self.step(Step::Lock).await {
+            Ok(()) => self.locked = true,
+            Err(failure) => {
+                self.ensure_alive(&failure).await?;
+                for plan in &survey.plans {
+                    self.halt_for_a_while(plan, plan.decisions.iter().filter(|it| it.is_planned()), &failure);
+                }
+            }
+        }
+        Ok(self.locked && started.elapsed() < STALE_AFTER)
+    }
+
+    async fn unlock(&mut self) -> Result<(), Failure> {
+        if std::mem::take(&mut self.locked) { self.step(Step::Unlock).await } else { Ok(()) }
+    }
+
+    /// What an interrupted run left under a rollback timer may yet be undone, so it cannot be trusted.
+    async fn outlast_timer(&mut self) -> Result<(), Failure> {
+        if let Some(end) = self.books.ledger.timer.filter(|end| *end > Timestamp::now()) {
+            // A transport's own timer dies with its session, and no lock is granted before that.
+            let provable =
+                self.job.mode == Mode::Apply && !self.job.lineup.platform().component().exports().transaction;
+            if !provable {
+                let message = format!("the rollback timer of an interrupted change may run until {end:.0}");
+                return Err(Failure::new(FailureKind::TimerRunning, message));
+            }
+            self.step(Step::Lock).await?;
+            self.locked = true;
+        }
+        self.books.ledger.timer = None;
+        Ok(())
+    }
+
+    async fn save(&mut self, survey: &Survey) -> Result<(), Failure> {
+        let (ledger, now) = (&self.books.ledger, Timestamp::now());
+        let mut parties = self.agenda.parties.iter().enumerate();
+        let due = parties.any(|(seat, party)| awaits_save(party, ledger) && !survey.has_failed(seat));
+        let held = self.job.holds.iter().filter(|hold| hold.expires > now).any(Hold::covers_device);
+        if !due || held || self.job.mode == Mode::Plan {
+            return Ok(());
+        }
+        let provider = self.job.lineup.platform();
+        let mut patience = Patience::new(self.job.login.patience());
+        loop {
+            match call!(self.crew, provider, save(&self.line.device)) {
+                Ok(()) => break,
+                Err(error) if is_busy(&error) && patience.wait().await => {}
+                Err(error) => {
+                    let message = format!("the configuration was not saved: {}", provider_failure(provider, &error));
+                    return Err(Failure::new(FailureKind::SaveFailed, message));
+                }
+            }
+        }
+        self.books.ledger.claims.values_mut().for_each(|record| record.unsaved = false);
+        Ok(())
+    }
+
+    async fn step(&mut self, step: Step) -> Result<(), Failure> {
+        self.line.connection.take(step).await.map_err(|error| transport_failure(&error, self.vault.scrubber()))
+    }
+
+    /// Ends the run if `failure` took the session with it.
+    async fn ensure_alive(&mut self, failure: &Failure) -> Result<(), Failure> {
+        if failure.kind != FailureKind::Unreachable && self.line.connection.is_open().await {
+            return Ok(());
+        }
+        Err(Failure::new(FailureKind::Unreachable, failure))
+    }
+}

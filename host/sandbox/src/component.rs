@@ -11,7 +11,7 @@ use crate::bindings::{config, describe, probe, save, transaction};
 use crate::clock::Clock;
 use crate::host::{Access, Call, Host, Setting};
 use crate::text::printable;
-use crate::{CallError, Description, Exports, Instance, Link, LoadError, StopReason, Terms};
+use crate::{CallError, Description, Exports, Instance, Link, LoadError, StopReason, Terms, inspect};
 
 /// Clones share the compiled code, which is freed with the last of them.
 #[derive(Clone)]
@@ -55,6 +55,11 @@ impl Component {
     pub fn exports(&self) -> Exports {
         let code = &self.0.code;
         Exports { probe: code.probe.is_some(), transaction: code.transaction.is_some(), save: code.save.is_some() }
+    }
+
+    /// The names of its imports, and of its exports.
+    pub fn interfaces(&self) -> (Vec<String>, Vec<String>) {
+        inspect::names(self.0.code.pre.component())
     }
 
     /// A fresh instance, which knows nothing of any other. Without a link, every device is unreachable.

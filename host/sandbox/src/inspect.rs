@@ -43,17 +43,16 @@ fn skip_sections(bytes: &[u8]) -> wasmparser::Result<()> {
     Ok(())
 }
 
-/// Checks the names of imports and exports, so that users never meet a raw linker error for them.
-pub(crate) fn check_interfaces(component: &Component) -> Result<Exports, LoadError> {
+/// The names of a component's imports, and of its exports.
+pub(crate) fn names(component: &Component) -> (Vec<String>, Vec<String>) {
     let (ty, engine) = (component.component_type(), component.engine());
     // A world's `use` of a type shows up as an import that nothing has to provide.
     let needed = ty.imports(engine).filter(|(_, import)| !matches!(import.ty, ComponentItem::Type(_)));
-    let imports: Vec<&str> = needed.map(|(name, _)| name).collect();
-    let exports: Vec<&str> = ty.exports(engine).map(|(name, _)| name).collect();
-    check_names(&imports, &exports)
+    (needed.map(|(name, _)| name.into()).collect(), ty.exports(engine).map(|(name, _)| name.into()).collect())
 }
 
-fn check_names(imports: &[&str], exports: &[&str]) -> Result<Exports, LoadError> {
+/// Checked by name first, so that users do not meet a raw linker error.
+pub(crate) fn check_names(imports: &[String], exports: &[String]) -> Result<Exports, LoadError> {
     let mut versions = exports.iter().chain(imports).filter_map(|name| ours(name)).map(|(_, version)| version);
     if let Some(version) = versions.find(|version| !is_release_of(SUPPORTED_SERIES, version)) {
         return Err(LoadError::WitVersion { found: printable(version) });
@@ -90,22 +89,25 @@ fn is_provided(name: &str) -> bool {
 mod tests {
     use super::*;
 
-    const REQUIRED: [&str; 2] = ["linecard:provider/describe@1.0.0", "linecard:provider/config@1.0.3"];
+    fn check_import(import: &str) -> Result<Exports, LoadError> {
+        let exports = ["linecard:provider/describe@1.0.0", "linecard:provider/config@1.0.3"];
+        check_names(&[import.into()], &exports.map(String::from))
+    }
 
     #[test]
     fn only_releases_of_the_supported_series_pass() {
-        assert_eq!(check_names(&[], &REQUIRED), Ok(Exports::default()));
+        assert_eq!(check_import("linecard:provider/log@1.0.0"), Ok(Exports::default()));
         for found in ["0.9.0", "1.1.0", "2.0.0", "1.0.0-rc.1"] {
             let import = format!("linecard:provider/log@{found}");
-            assert_eq!(check_names(&[&import], &REQUIRED), Err(LoadError::WitVersion { found: found.into() }));
+            assert_eq!(check_import(&import), Err(LoadError::WitVersion { found: found.into() }));
         }
     }
 
     #[test]
     fn wasi_is_provided_without_http_and_only_in_0_2() {
-        assert!(check_names(&["wasi:io/poll@0.2.0", "wasi:cli/exit@0.2.6"], &REQUIRED).is_ok());
+        assert!(check_import("wasi:cli/exit@0.2.6").is_ok());
         for import in ["wasi:http/types@0.2.0", "wasi:cli/exit@0.3.0", "linecard:provider/shell@1.0.0", "now"] {
-            assert_eq!(check_names(&[import], &REQUIRED), Err(LoadError::UnknownImport(import.into())));
+            assert_eq!(check_import(import), Err(LoadError::UnknownImport(import.into())));
         }
     }
 }

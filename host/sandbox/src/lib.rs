@@ -20,6 +20,7 @@ mod lift;
 mod link;
 mod lower;
 mod sandbox;
+pub mod source;
 mod terms;
 mod text;
 

@@ -85,7 +85,8 @@ impl Sandbox {
     fn compile(&self, bytes: &[u8]) -> Result<Code, LoadError> {
         let component = wasmtime::component::Component::from_binary(self.0.linker.engine(), bytes)
             .map_err(|error| LoadError::Invalid(printable(&error.root_cause().to_string())))?;
-        let exports = inspect::check_interfaces(&component)?;
+        let (imports, exports) = inspect::names(&component);
+        let exports = inspect::check_names(&imports, &exports)?;
         Code::link(&self.0.linker, &component, exports, Arc::clone(&self.0.clock))
     }
 }

@@ -29,7 +29,8 @@ impl Default for Budget {
     fn default() -> Self {
         Self {
             cpu_time: Duration::from_secs(10),
-            wall_time: Duration::from_secs(300),
+            // Above the default deadline of one request, which names a slow device as the cause.
+            wall_time: Duration::from_secs(900),
             memory_bytes: 256 * MIB,
             requests: 10_000,
             traffic_bytes: 256 * MIB,

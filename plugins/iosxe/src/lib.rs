@@ -1,0 +1,33 @@
+//! The Linecard provider for Cisco IOS-XE, over NETCONF.
+
+mod common;
+mod families;
+mod management;
+pub mod probe;
+pub mod session;
+
+use linecard_sdk::netconf::{Host, Netconf};
+use linecard_sdk::{Provider, Role};
+use session::Iosxe;
+
+/// Paths in the tables continue from `/native`, and `x:` stands for the module `Cisco-IOS-XE-x`.
+pub const MODEL: Netconf = Netconf::new("native:native", "http://cisco.com/ns/yang/Cisco-IOS-XE-{}").namespaces(&[
+    ("sisf", "http://cisco.com/ns/yang/ios-xe/sisf"),
+    ("template", "http://cisco.com/ns/yang/ios-xe/template"),
+]);
+
+/// The provider over any session, so that tests can run it natively.
+pub const fn provider<S>(session: S) -> Provider<Netconf<Iosxe<S>>> {
+    Provider {
+        name: "iosxe",
+        version: env!("CARGO_PKG_VERSION"),
+        platform: "iosxe",
+        role: Role::Platform,
+        driver: MODEL.over(Iosxe(session)),
+        families: families::ALL,
+    }
+}
+
+static PROVIDER: Provider<Netconf<Iosxe<Host>>> = provider(Host);
+
+linecard_sdk::export!(PROVIDER, probe: || probe::probe(&Iosxe(Host)), save: || Iosxe(Host).save());

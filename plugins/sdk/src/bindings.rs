@@ -1,0 +1,53 @@
+//! The provider contract as Rust, generated from the WIT.
+//!
+//! Each optional export is a world of its own, so that a component has only those it asks for.
+
+#![allow(missing_docs, reason = "generated")]
+
+pub use core_world::exports::linecard::provider::{config, describe};
+pub use core_world::linecard::provider::{log, netconf, types};
+pub use probe_world::exports::linecard::provider::probe;
+pub use save_world::exports::linecard::provider::save;
+pub use transaction_world::exports::linecard::provider::transaction;
+
+#[doc(hidden)]
+pub mod core_world {
+    wit_bindgen::generate!({
+        path: "wit",
+        world: "provider",
+        additional_derives: [PartialEq, Eq, PartialOrd, Ord],
+        pub_export_macro: true,
+        export_macro_name: "export_core",
+    });
+}
+
+macro_rules! optional_world {
+    ($module:ident, $export_macro:tt, $wit:tt) => {
+        #[doc(hidden)]
+        pub mod $module {
+            wit_bindgen::generate!({
+                path: "wit",
+                inline: $wit,
+                with: { "linecard:provider/types@1.0.0": crate::bindings::types },
+                pub_export_macro: true,
+                export_macro_name: $export_macro,
+            });
+        }
+    };
+}
+
+optional_world!(
+    probe_world,
+    "export_probe",
+    "package linecard:probing; world probing { export linecard:provider/probe@1.0.0; }"
+);
+optional_world!(
+    save_world,
+    "export_save",
+    "package linecard:saving; world saving { export linecard:provider/save@1.0.0; }"
+);
+optional_world!(
+    transaction_world,
+    "export_transaction",
+    "package linecard:transacting; world transacting { export linecard:provider/transaction@1.0.0; }"
+);

@@ -1,0 +1,159 @@
+//! The edge of a component: JSON text and WIT records on one side, a [`Provider`] on the other.
+
+use serde_json::Value;
+
+use crate::bindings::{config, describe, types};
+use crate::{Change, Device, Driver, Error, Goal, Provider, State};
+
+/// Makes a `static` [`Provider`] the component's `describe` and `config` exports.
+///
+/// Optional exports follow it, in this order: `probe: fn() -> Result<Facts, Error>`,
+/// `save: fn() -> Result<(), Error>`, and `transaction: Type`, where the type implements
+/// [`bindings::transaction::Guest`](crate::bindings::transaction::Guest).
+#[macro_export]
+macro_rules! export {
+    ($provider:path $(, probe: $probe:expr)? $(, save: $save:expr)? $(, transaction: $transaction:ident)? $(,)?) => {
+        #[doc(hidden)]
+        pub struct Component;
+
+        impl $crate::guest::Exported for Component {
+            fn provider() -> &'static $crate::Provider<impl $crate::Driver + 'static> {
+                &$provider
+            }
+        }
+
+        #[cfg(target_arch = "wasm32")]
+        $crate::bindings::core_world::export_core!(Component with_types_in $crate::bindings::core_world);
+
+        $(
+            impl $crate::bindings::probe::Guest for Component {
+                fn probe() -> Result<$crate::Facts, $crate::Error> {
+                    $probe()
+                }
+            }
+
+            #[cfg(target_arch = "wasm32")]
+            $crate::bindings::probe_world::export_probe!(Component with_types_in $crate::bindings::probe_world);
+        )?
+
+        $(
+            impl $crate::bindings::save::Guest for Component {
+                fn save(_: $crate::bindings::types::Device) -> Result<(), $crate::Error> {
+                    $save()
+                }
+            }
+
+            #[cfg(target_arch = "wasm32")]
+            $crate::bindings::save_world::export_save!(Component with_types_in $crate::bindings::save_world);
+        )?
+
+        $(
+            #[cfg(target_arch = "wasm32")]
+            $crate::bindings::transaction_world::export_transaction!(
+                $transaction with_types_in $crate::bindings::transaction_world
+            );
+        )?
+    };
+}
+
+/// A type that stands for a provider. [`export!`](crate::export) makes one named `Component`.
+///
+/// It implements the WIT's `describe` and `config` on every target, so a benchmark can make
+/// natively the very calls that the host makes.
+pub trait Exported {
+    /// The provider that answers.
+    fn provider() -> &'static Provider<impl Driver + 'static>;
+}
+
+impl<T: Exported> describe::Guest for T {
+    fn describe() -> describe::Description {
+        T::provider().describe()
+    }
+}
+
+impl<T: Exported> config::Guest for T {
+    fn normalize(family: String, intent: String) -> Result<String, Error> {
+        Ok(T::provider().normalize(&family, parse(&intent)?)?.to_string())
+    }
+
+    fn fetch(
+        device: types::Device,
+        families: Vec<String>,
+        name_unmodelled: bool,
+    ) -> Result<Vec<Result<types::State, Error>>, Error> {
+        let families: Vec<&str> = families.iter().map(String::as_str).collect();
+        let states = T::provider().fetch(&Device::try_from(device)?, &families, name_unmodelled)?;
+        Ok(states.into_iter().map(|state| state.map(Into::into)).collect())
+    }
+
+    fn diff(device: types::Device, goal: types::Goal, observed: String) -> Result<Vec<types::Change>, Error> {
+        let changes = T::provider().diff(&device.try_into()?, &goal.try_into()?, &parse(&observed)?)?;
+        Ok(changes.into_iter().map(Into::into).collect())
+    }
+
+    fn apply(
+        device: types::Device,
+        goal: types::Goal,
+        observed: String,
+        changes: Vec<types::Change>,
+        transaction: Option<String>,
+    ) -> Result<(), Error> {
+        let changes = changes.into_iter().map(Change::try_from).collect::<Result<Vec<_>, _>>()?;
+        T::provider().apply(
+            &device.try_into()?,
+            &goal.try_into()?,
+            &parse(&observed)?,
+            &changes,
+            transaction.as_deref(),
+        )
+    }
+
+    fn verify(
+        device: types::Device,
+        goals: Vec<types::Goal>,
+        name_unmodelled: bool,
+    ) -> Result<Vec<Result<config::Verdict, Error>>, Error> {
+        let goals = goals.into_iter().map(Goal::try_from).collect::<Result<Vec<_>, _>>()?;
+        let verdicts = T::provider().verify(&device.try_into()?, &goals, name_unmodelled)?;
+        let convert = |verdict: crate::Verdict| config::Verdict {
+            state: verdict.state.into(),
+            remaining: verdict.remaining.into_iter().map(Into::into).collect(),
+        };
+        Ok(verdicts.into_iter().map(|verdict| verdict.map(convert)).collect())
+    }
+}
+
+pub(crate) fn parse(document: &str) -> Result<Value, Error> {
+    serde_json::from_str(document).map_err(|error| Error::Failed(format!("a document is not JSON: {error}")))
+}
+
+impl TryFrom<types::Goal> for Goal {
+    type Error = Error;
+
+    fn try_from(goal: types::Goal) -> Result<Self, Error> {
+        Ok(Self { desired: parse(&goal.desired)?, family: goal.family, removals: goal.removals })
+    }
+}
+
+impl TryFrom<types::Change> for Change {
+    type Error = Error;
+
+    fn try_from(change: types::Change) -> Result<Self, Error> {
+        let types::Change { path, before, after, impact, note } = change;
+        let read = |document: Option<String>| document.as_deref().map(parse).transpose();
+        Ok(Self { path, before: read(before)?, after: read(after)?, impact, note })
+    }
+}
+
+impl From<Change> for types::Change {
+    fn from(Change { path, before, after, impact, note }: Change) -> Self {
+        let write = |value: Option<Value>| value.as_ref().map(Value::to_string);
+        Self { path, before: write(before), after: write(after), impact, note }
+    }
+}
+
+impl From<State> for types::State {
+    fn from(state: State) -> Self {
+        Self { config: state.config.to_string(), unmodelled: state.unmodelled }
+    }
+}

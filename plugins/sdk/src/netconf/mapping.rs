@@ -1,0 +1,201 @@
+//! A table with its paths parsed and the members in them looked up.
+
+use super::Model;
+use super::pattern::{Parser, Pattern, Piece, Segment, Template, Variable};
+use crate::Error;
+use crate::kind::{Kind, Shape};
+use crate::table::{Form, Node, Route, Table, Test, find};
+
+pub(super) struct Mapping<'t> {
+    pub(super) rows: Vec<Row<'t>>,
+}
+
+pub(super) struct Row<'t> {
+    pub(super) node: &'t Node,
+    /// The routes that the device has.
+    pub(super) ways: Vec<Way<'t>>,
+    /// The routes of other releases. A device may return these twins beside the ones in use.
+    pub(super) twins: Vec<Way<'t>>,
+    pub(super) rows: Vec<Row<'t>>,
+}
+
+/// A route, parsed.
+pub(super) struct Way<'t> {
+    pub(super) route: &'t Route,
+    pub(super) pattern: Pattern<'t>,
+    pub(super) companions: Vec<Pattern<'t>>,
+    pub(super) sightings: Vec<Pattern<'t>>,
+    pub(super) tests: Vec<(Variable<'t>, &'t Test)>,
+}
+
+impl<'t> Mapping<'t> {
+    pub(super) fn new(table: &'t Table, model: &Model) -> Result<Self, Error> {
+        let rows = rows(model, model.root, &mut vec![&table.members]);
+        Ok(Self { rows: rows.map_err(|why| Error::Failed(format!("the table of {} is wrong: {why}", table.family)))? })
+    }
+
+    pub(super) fn targets(&self) -> Vec<Target> {
+        let mut targets = Vec::new();
+        collect_targets(&self.rows, &Target::default(), &mut targets);
+        targets
+    }
+}
+
+/// Maps the innermost of `scopes`, which are the members of each object from the outermost inwards.
+fn rows<'t>(model: &Model, root: &'t str, scopes: &mut Vec<&'t [Node]>) -> Result<Vec<Row<'t>>, String> {
+    let members = scopes.last().copied().unwrap_or_default();
+    let row = |node: &'t Node| {
+        let own = Variable { node, depth: scopes.len() - 1 };
+        scopes.push(&node.members);
+        let inner = rows(model, if matches!(node.form, Form::Group) { root } else { "" }, scopes)?;
+        let visible = scopes.iter().take(own.depth + if node.is_list() { 2 } else { 1 }).enumerate();
+        let resolve = |name: &str| {
+            let mut found = visible.clone().filter_map(|(depth, it)| Some(Variable { node: find(it, name)?, depth }));
+            found.next_back().or(name.is_empty().then_some(own)).ok_or_else(|| format!("there is no member {name}"))
+        };
+        let parser = Parser { model, resolve: &resolve };
+        let way = |route| way(&parser, root, own, route).map_err(|why| format!("{}: {why}", node.name()));
+        let ways = node.routes.iter().map(way).collect::<Result<Vec<_>, _>>()?;
+        scopes.pop();
+        let (ways, twins) = ways.into_iter().partition(|way| way.route.active);
+        Ok(Row { node, ways, twins, rows: inner })
+    };
+    members.iter().map(row).collect()
+}
+
+fn way<'t>(parser: &Parser<'_, 't>, root: &'t str, own: Variable<'t>, route: &'t Route) -> Result<Way<'t>, String> {
+    let mut pattern = parser.pattern(&[root, &route.path])?;
+    let tests = route.tests.iter().map(|(name, test)| Ok(((parser.resolve)(name)?, test)));
+    let tests = tests.collect::<Result<Vec<_>, String>>()?;
+    let shows_value = pattern.variables().any(|variable| variable.is(own.node))
+        || tests.iter().any(|(variable, test)| variable.is(own.node) && matches!(test, Test::Equals(_)));
+    if matches!(&own.node.form, Form::Leaf(Kind(shape)) if !matches!(shape, Shape::Flag(_))) && !shows_value {
+        if pattern.value.is_some() {
+            return Err(format!("{} leaves out the leaf's own value", route.path));
+        }
+        pattern.value = Some(Template(vec![Piece::Variable(own)]));
+    }
+    let parse = |path: &'t crate::table::Text| parser.pattern(&[path]);
+    let companions = route.companions.iter().map(parse).collect::<Result<_, _>>()?;
+    let sightings = own.node.sightings.iter().map(parse).collect::<Result<_, _>>()?;
+    Ok(Way { route, pattern, companions, sightings, tests })
+}
+
+impl<'t> Row<'t> {
+    /// The members that exist in an entry which lives at `way`.
+    pub(super) fn rows_at(&self, way: &Way<'_>) -> impl Iterator<Item = &Self> {
+        self.rows.iter().filter(move |row| {
+            let carries = |route: &Route| route.carries.contains(&row.node.name());
+            carries(way.route) || !self.node.routes.iter().any(carries)
+        })
+    }
+
+    /// Each name that a segment may have, with the words that give it, if there is a fixed set of them.
+    pub(super) fn names(&self, way: &Way<'t>, segment: &Segment<'t>) -> Option<Vec<(String, Vec<Word>)>> {
+        segment.name.0.iter().try_fold(vec![(String::new(), Vec::new())], |names, piece| match piece {
+            Piece::Literal(text) => Some(names.into_iter().map(|(name, words)| (name + text, words)).collect()),
+            Piece::Variable(variable) => {
+                let words = variable.node.kind()?.words()?.iter().filter(|word| self.takes(way, *variable, word));
+                let extend = |word: &&'static str| {
+                    let (spelled, word) = (variable.node.to_device(&(*word).into()), Word::new(variable.node, word));
+                    let extend = move |(name, words): &(String, Vec<Word>)| {
+                        (format!("{name}{spelled}"), words.iter().cloned().chain([word.clone()]).collect())
+                    };
+                    names.iter().map(extend)
+                };
+                Some(words.flat_map(extend).collect())
+            }
+        })
+    }
+
+    /// Whether a write in which `variable` is `word` could take `way`, rather than one that names that word.
+    fn takes(&self, way: &Way<'_>, variable: Variable<'_>, word: &str) -> bool {
+        let verdict = |way: &Way<'_>| {
+            way.tests.iter().filter(|(tested, _)| tested.is(variable.node)).find_map(|(_, test)| match test {
+                Test::Equals(value) => Some(value == word),
+                Test::Passes(accepts) => Some(accepts(&word.into())),
+                Test::Set | Test::Unset => None,
+            })
+        };
+        verdict(way).unwrap_or_else(|| !self.ways.iter().any(|other| verdict(other) == Some(true)))
+    }
+}
+
+/// A member, and a word that it is taken to be.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Word(*const Node, &'static str);
+
+impl Word {
+    fn new(node: &Node, word: &'static str) -> Self {
+        Self(node, word)
+    }
+}
+
+/// A node of the device's model that a table refers to.
+#[derive(Clone, Debug, Default)]
+pub struct Target {
+    /// The row's name in intent, with those around it.
+    pub member: String,
+    /// The namespace, the name and the key names of each element on the way.
+    pub elements: Vec<(String, String, Vec<String>)>,
+    /// The words chosen on the way, which rule some inner rows out.
+    words: Vec<Word>,
+}
+
+impl Target {
+    fn allows(&self, way: &Way<'_>) -> bool {
+        way.tests.iter().all(|(variable, test)| {
+            let mut chosen = self.words.iter().filter(|word| std::ptr::eq(word.0, variable.node));
+            chosen.all(|Word(_, word)| match test {
+                Test::Equals(value) => value == word,
+                Test::Passes(accepts) => accepts(&(*word).into()),
+                Test::Set | Test::Unset => true,
+            })
+        })
+    }
+
+    fn follow<'t>(&self, row: &Row<'t>, way: &Way<'t>, pattern: &Pattern<'t>) -> Vec<Self> {
+        let mut start = self.clone();
+        start.elements.truncate(self.elements.len().saturating_sub(pattern.ups));
+        pattern.segments.iter().fold(vec![start], |targets, segment| {
+            let names = row.names(way, segment).unwrap_or_else(|| vec![("{}".to_owned(), Vec::new())]);
+            let pairs = targets.iter().flat_map(|target| names.iter().map(move |name| (target, name)));
+            pairs.filter_map(|(target, (name, words))| target.enter(segment, name, words)).collect()
+        })
+    }
+
+    fn enter(&self, segment: &Segment<'_>, name: &str, words: &[Word]) -> Option<Self> {
+        if words.iter().any(|word| self.words.iter().any(|chosen| chosen.0 == word.0 && chosen != word)) {
+            return None;
+        }
+        let mut target = self.clone();
+        let namespace = segment.namespace.as_ref().or(self.elements.last().map(|(namespace, ..)| namespace));
+        let keys = segment.keys.iter().map(|(key, _)| (*key).to_owned()).collect();
+        target.elements.push((namespace.cloned().unwrap_or_default(), name.to_owned(), keys));
+        target.words.extend_from_slice(words);
+        Some(target)
+    }
+}
+
+fn collect_targets<'r, 't: 'r>(rows: impl IntoIterator<Item = &'r Row<'t>>, outer: &Target, found: &mut Vec<Target>) {
+    for row in rows {
+        let member = format!("{}.{}", outer.member, row.node.name()).trim_start_matches('.').to_owned();
+        let here = Target { member, ..outer.clone() };
+        if matches!(row.node.form, Form::Group) {
+            collect_targets(&row.rows, &here, found);
+        }
+        for way in row.ways.iter().filter(|way| here.allows(way)) {
+            let mut here = here.clone();
+            for (variable, test) in &way.tests {
+                let words = variable.node.kind().and_then(Kind::words).unwrap_or_default();
+                let word = words.iter().find(|word| matches!(test, Test::Equals(value) if value == **word));
+                here.words.extend(word.map(|word| Word::new(variable.node, word)));
+            }
+            for target in here.follow(row, way, &way.pattern) {
+                found.extend(way.companions.iter().flat_map(|companion| target.follow(row, way, companion)));
+                collect_targets(row.rows_at(way), &target, found);
+                found.push(target);
+            }
+        }
+    }
+}

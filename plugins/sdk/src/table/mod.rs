@@ -1,0 +1,65 @@
+//! Families as tables: what intent may say, and where each part lives on a device.
+//!
+//! Paths are plain text here. A [`Driver`](crate::Driver) gives them their meaning.
+
+mod build;
+mod node;
+mod route;
+mod settle;
+
+pub use build::{all, choice, computed, flag, group, inverted_flag, key, leaf, list, member, together, within};
+pub use node::Node;
+pub(crate) use node::{Alias, Form, Order};
+pub use route::{Route, Test};
+
+use crate::Device;
+
+/// A name or a path. Most are literals; some are put together.
+pub type Text = std::borrow::Cow<'static, str>;
+
+/// A slice of configuration that is read, compared and written as a unit.
+#[derive(Clone, Copy)]
+pub struct Family {
+    /// Its name in intent.
+    pub name: &'static str,
+    /// Families whose changes go first, and whose entries are removed last.
+    pub needs: &'static [&'static str],
+    /// The section of the vendor's own data model that the whole family stands for.
+    pub model: Option<&'static str>,
+    /// Built only when a call is about this family.
+    rows: fn() -> Node,
+}
+
+impl Family {
+    /// A family of one row, or of several inside [`all`] or [`within`].
+    pub const fn new(name: &'static str, rows: fn() -> Node) -> Self {
+        Self { name, needs: &[], model: None, rows }
+    }
+
+    /// Names the families that this one refers to.
+    pub const fn needs(self, needs: &'static [&'static str]) -> Self {
+        Self { needs, ..self }
+    }
+
+    /// Names the section of the vendor's data model, such as `routing.bgp`.
+    pub const fn model(self, section: &'static str) -> Self {
+        Self { model: Some(section), ..self }
+    }
+
+    /// The table as it stands for one device. `reaches` may rule out further routes.
+    pub fn table(&self, device: &Device, reaches: &dyn Fn(&Route) -> bool) -> Table {
+        Table { family: self.name, members: settle::settle((self.rows)(), device, reaches) }
+    }
+}
+
+/// A family's members, with every path complete and every condition on the device decided.
+pub struct Table {
+    /// The family's name.
+    pub family: &'static str,
+    /// The members of the family's document.
+    pub members: Vec<Node>,
+}
+
+pub(crate) fn find<'t>(members: &'t [Node], name: &str) -> Option<&'t Node> {
+    members.iter().find(|member| member.name() == name)
+}

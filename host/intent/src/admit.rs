@@ -25,7 +25,7 @@ pub fn admit(
     let found = faults(shape, &without_unset(admitted.clone()), vault, Extent::OneLayer);
     for (place, message) in found {
         let field = field.extended(place);
-        if problems.iter().all(|known| known.field != field) {
+        if problems.iter().all(|known| !known.field.0.starts_with(&field.0)) {
             problems.push(Problem::invalid(&origin.object, field, message));
         }
     }

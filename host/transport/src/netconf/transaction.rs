@@ -14,6 +14,9 @@ use crate::Error;
 use crate::backoff::Backoff;
 use crate::ssh::connection_lost;
 
+/// A device that counts whole seconds may roll back this much early.
+const CLOCK_TICK: Duration = Duration::from_secs(1);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Datastore {
     Running,
@@ -50,7 +53,7 @@ struct RollbackTimer {
 
 impl RollbackTimer {
     fn has_run_out(self) -> bool {
-        self.started.elapsed() >= self.length
+        self.started.elapsed() + CLOCK_TICK >= self.length
     }
 }
 
@@ -95,13 +98,19 @@ impl Session {
     /// Makes the staged edits take effect. Edits to running have done so already.
     ///
     /// With `confirm_within`, which needs [`Abilities::rollback_timer`](super::Abilities), the device undoes the commit
-    /// unless [`Self::confirm`] follows in that time, rounded up to whole seconds.
+    /// unless [`Self::confirm`] follows in that time, rounded up to whole seconds, with a second to spare. From then
+    /// on only the candidate is locked.
     pub async fn commit(&mut self, confirm_within: Option<Duration>) -> Result<(), Error> {
         let has_timers = self.abilities().rollback_timer;
         let transaction = self.held()?;
         match confirm_within {
             Some(_) if !has_timers => Err(Error::Unsupported("confirmed commits".into())),
-            Some(length) => self.send_commit(Some(whole_seconds(length))).await,
+            Some(length) => {
+                // Some devices, netconfd for one, cannot roll back a locked datastore. The lock goes first because the
+                // commit may cut us off. While the timer runs nobody else is granted it (RFC 6241, section 7.5).
+                self.stop_guarding_running().await?;
+                self.send_commit(Some(whole_seconds(length))).await
+            }
             None if transaction.timer.is_some() => {
                 Err(Error::InvalidRequest("an earlier commit is waiting to be confirmed or cancelled".into()))
             }
@@ -216,11 +225,17 @@ impl Session {
         }
         self.cancel_commit().await?;
         self.discard().await?;
+        self.stop_guarding_running().await?;
         let Some(transaction) = self.transaction.take() else { return Ok(()) };
-        if transaction.guards_running {
-            self.call_on("unlock", Datastore::Running).await?;
-        }
         self.call_on("unlock", transaction.target).await
+    }
+
+    async fn stop_guarding_running(&mut self) -> Result<(), Error> {
+        if self.transaction.as_ref().is_some_and(|transaction| transaction.guards_running) {
+            self.call_on("unlock", Datastore::Running).await?;
+            self.held()?.guards_running = false;
+        }
+        Ok(())
     }
 
     async fn call_on(&mut self, operation: &str, datastore: Datastore) -> Result<(), Error> {
@@ -235,6 +250,7 @@ impl Session {
     }
 }
 
+/// At least two, since the last [`CLOCK_TICK`] is too late to confirm in.
 fn whole_seconds(length: Duration) -> u32 {
-    u32::try_from(length.as_nanos().div_ceil(1_000_000_000)).unwrap_or(u32::MAX).max(1)
+    u32::try_from(length.as_nanos().div_ceil(1_000_000_000)).unwrap_or(u32::MAX).max(2)
 }

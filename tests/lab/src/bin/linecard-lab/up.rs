@@ -1,0 +1,96 @@
+//! `linecard-lab up`.
+
+use std::fs::{self, File};
+use std::future;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, anyhow};
+use clap::Args;
+use linecard_lab::{Cluster, manifest, write_private};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::control;
+use crate::inventory::{self, Group, Settings};
+
+const READY: &str = "ready";
+
+#[derive(Args)]
+pub(crate) struct Up {
+    /// Where to write devices.yaml and, last of all, ready
+    #[arg(long)]
+    dir: PathBuf,
+    /// Also run a Kubernetes API server with every CRD, and write kubeconfig and kubectl
+    #[arg(long)]
+    cluster: bool,
+    /// A device; COUNT gives NAME-1 to NAME-COUNT
+    #[arg(long = "device", value_name = "PLATFORM:NAME[:COUNT]", num_args = 1.., required_unless_present = "cluster")]
+    devices: Vec<Group>,
+    /// Options of a device or group, such as sw1:release=17.12,model=c8000v,datastore=running
+    #[arg(long = "with", value_name = "NAME:OPTIONS")]
+    settings: Vec<Settings>,
+}
+
+impl Up {
+    pub(crate) fn run(self) -> Result<()> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async {
+            let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+            let _claim = Claim::take(&self.dir)?;
+            tokio::select! {
+                failure = self.serve() => failure,
+                _ = terminate.recv() => Ok(()),
+                _ = interrupt.recv() => Ok(()),
+            }
+        })
+    }
+
+    /// Returns only on failure.
+    async fn serve(&self) -> Result<()> {
+        allow_many_sockets();
+        let devices = inventory::start(&self.devices, &self.settings)?;
+        let manifests: String = devices.values().map(|device| manifest(device.as_ref())).collect();
+        write_private(&self.dir.join("devices.yaml"), &manifests, 0o600)?;
+        control::serve(&self.dir, devices)?;
+        let cluster = if self.cluster { Some(Cluster::start(&self.dir).await?) } else { None };
+        write_private(&self.dir.join(READY), "", 0o644)?;
+        eprintln!("The lab in {} is ready.", self.dir.display());
+        match cluster {
+            Some(mut cluster) => Err(cluster.failure().await.into()),
+            None => future::pending().await,
+        }
+    }
+}
+
+/// Each device takes a socket and each session another. If the limit stays low, the error comes when it is reached.
+fn allow_many_sockets() {
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
+}
+
+/// Keeps a second lab out of the folder, and leaves no sign of life there before or after.
+struct Claim<'a> {
+    dir: &'a Path,
+    _lock: File,
+}
+
+impl<'a> Claim<'a> {
+    fn take(dir: &'a Path) -> Result<Self> {
+        let lock = fs::create_dir_all(dir).and_then(|()| File::open(dir));
+        let lock = lock.with_context(|| format!("could not make {}", dir.display()))?;
+        lock.try_lock().map_err(|_| anyhow!("another lab is up in {}", dir.display()))?;
+        let claim = Self { dir, _lock: lock };
+        claim.sweep();
+        Ok(claim)
+    }
+
+    fn sweep(&self) {
+        for name in [READY, control::FILE] {
+            let _ = fs::remove_file(self.dir.join(name));
+        }
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.sweep();
+    }
+}

@@ -135,7 +135,7 @@ def describe(statement: Statement, *, usual: bool, certain: bool) -> Record:
 
 
 def keys(statement: Statement) -> list[str]:
-    """yanglint prints the keys without spaces between them, so they are told apart by the names of the leaves."""
+    """yanglint mostly prints the keys with nothing between them, so they are told apart by the names of the leaves."""
     leaves = [leaf.argument for leaf in statement.all("leaf")]
 
     def splits(joined: str) -> Iterator[list[str]]:
@@ -144,7 +144,7 @@ def keys(statement: Statement) -> list[str]:
         for leaf in filter(joined.startswith, leaves):
             yield from ([leaf, *rest] for rest in splits(joined.removeprefix(leaf)))
 
-    return next(splits(statement.get("key") or ""))
+    return next(splits((statement.get("key") or "").replace(", ", "")))
 
 
 def target(declared: Statement) -> str | None:

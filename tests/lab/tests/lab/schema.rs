@@ -26,6 +26,7 @@ fn what_the_model_or_the_parser_refuses_changes_nothing() {
     let entry =
         |attribute: &str, nodes: &str| format!(r#"<vlan><vlan-list in="vlan"{attribute}>{nodes}</vlan-list></vlan>"#);
     let loopback = |nodes: &str| format!("<interface><Loopback><name>0</name>{nodes}</Loopback></interface>");
+    let keyring = "<keyring><local><name>absent</name></local></keyring>";
     let cases = [
         ("<host-name>x</host-name>".to_owned(), "unknown-element"),
         ("<vlan><vlan-list><id>2</id></vlan-list></vlan>".to_owned(), "unknown-element"),
@@ -43,7 +44,10 @@ fn what_the_model_or_the_parser_refuses_changes_nothing() {
             r#"<policy><class-map in="policy"><name>C</name></class-map></policy>"#.to_owned(),
             "prematch is not configured",
         ),
-        (r#"<ntp><source in="ntp"><Loopback>9</Loopback></source></ntp>"#.to_owned(), "illegal reference"),
+        (
+            format!(r#"<crypto><ikev2 in="crypto"><profile><name>P</name>{keyring}</profile></ikev2></crypto>"#),
+            "illegal reference",
+        ),
         (vlan(11, "users"), "another VLAN has this name"),
         (vlan(1, "mine"), "cannot be renamed"),
         (vlan(11, &"x".repeat(33)), "VTP version 3"),

@@ -175,7 +175,7 @@ spec:
                     type: boolean
                 type: object
               credentialsRef:
-                description: "A Secret labelled linecard.dev/readable: \"true\", with the keys username and either password or ssh-privatekey (and passphrase, if the key is encrypted)."
+                description: "A Secret labelled linecard.dev/readable: \"true\", with the keys username and either password or ssh-privatekey (and passphrase, if the key is encrypted). An enable-password is used where the platform has one."
                 properties:
                   name:
                     description: Its name.
@@ -225,7 +225,7 @@ spec:
                 minLength: 1
                 type: string
               port:
-                description: The management port. Defaults to the transport's own, 830 for NETCONF.
+                description: "The management port. Defaults to the transport's own: 830 for NETCONF, 443 for HTTPS (80 with tls.disabled) and 9339 for gNMI."
                 maximum: 65535
                 minimum: 1
                 type: integer
@@ -273,6 +273,78 @@ spec:
                       rule: >-
                         self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >=
                         duration('1s') && duration(self) <= duration('720h')
+                type: object
+              tls:
+                description: >-
+                  How the device is recognised over HTTPS and gNMI. By default its certificate
+                  must be issued for its address by an authority that the system trusts.
+                properties:
+                  ca:
+                    description: The authorities that may have issued the device's certificate, in PEM.
+                    properties:
+                      configMapRef:
+                        description: A ConfigMap that holds them.
+                        properties:
+                          key:
+                            description: The key to read. Defaults to ca.crt.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Its name, in the Device's namespace.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      secretRef:
+                        description: "A Secret labelled linecard.dev/readable: \"true\" that holds them."
+                        properties:
+                          key:
+                            description: The key to read. Defaults to ca.crt.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Its name, in the Device's namespace.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        type: object
+                    type: object
+                  clientCertificateRef:
+                    description: "A Secret labelled linecard.dev/readable: \"true\", with the keys tls.crt and tls.key to show to the device."
+                    properties:
+                      name:
+                        description: Its name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: Must be this object's own namespace, if given.
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  disabled:
+                    description: Use no TLS at all. Everything goes in the clear, the password included.
+                    type: boolean
+                  insecure:
+                    description: Accept any certificate. Whoever is on the path can then read the password.
+                    type: boolean
+                  pin:
+                    description: "The one certificate to accept, whatever its names and dates, as sha256: and the hash of its DER in hex."
+                    maxLength: 128
+                    minLength: 64
+                    type: string
+                  serverName:
+                    description: The name that the certificate must bear, in place of spec.address.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
                 type: object
             required:
             - address

@@ -228,6 +228,9 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              device:
+                description: The Device that this status describes.
+                type: string
               drift:
                 description: The families that have drifted, in brackets, or none, or unknown.
                 type: string

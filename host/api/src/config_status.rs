@@ -14,6 +14,9 @@ pub struct ConfigStatus {
     /// The state in one word. The Ready condition says why.
     #[serde(default)]
     pub phase: Phase,
+    /// The Device that this status describes.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub device: String,
     /// The generation that this status describes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,

@@ -7,7 +7,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{AnyDevice, ConfigSpec, Interval, Object, Reference, Role, Spec, is_default};
+use crate::{AnyDevice, ConfigSpec, Interval, Object, Reference, Role, Spec, Tls, is_default};
 
 pub type Device = Object<DeviceSpec>;
 
@@ -21,15 +21,20 @@ pub struct DeviceSpec {
     /// The management host name or IP address, without a port.
     #[schemars(length(min = 1, max = 253))]
     pub address: String,
-    /// The management port. Defaults to the transport's own, 830 for NETCONF.
+    /// The management port. Defaults to the transport's own: 830 for NETCONF, 443 for HTTPS (80 with tls.disabled)
+    /// and 9339 for gNMI.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub port: Option<NonZeroU16>,
     /// A Secret labelled linecard.dev/readable: "true", with the keys username and either password or
-    /// ssh-privatekey (and passphrase, if the key is encrypted).
+    /// ssh-privatekey (and passphrase, if the key is encrypted). An enable-password is used where the platform has one.
     pub credentials_ref: Reference,
     /// How the device is recognised over SSH.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ssh: Ssh,
+    /// How the device is recognised over HTTPS and gNMI. By default its certificate must be issued for its address by
+    /// an authority that the system trusts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tls: Tls,
     /// How long to wait for the device.
     #[serde(default, skip_serializing_if = "is_default")]
     pub timeouts: Timeouts,

@@ -18,6 +18,7 @@ pub mod names;
 mod object;
 mod selector;
 mod source;
+mod tls;
 
 pub use bundle::{BundleSpec, BundleStatus, BundleTemplate, ConfigBundle};
 pub use config::{Aim, AnyDevice, ConfigSpec, DeletionPolicy, DeviceConfig, DriftPolicy};
@@ -34,6 +35,7 @@ pub use ledger::{DeviceLedger, DeviceLedgerChunk, LedgerChunkSpec, LedgerSpec};
 pub use object::{NoStatus, Object, Part, Spec, Unreadable};
 pub use selector::{Operator, Requirement, Selector};
 pub use source::{ConfigMapRef, Document, Reference, Source, TemplateRef};
+pub use tls::{Authorities, AuthoritiesRef, Tls};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -7,6 +7,7 @@ mod catalog;
 mod gather;
 mod history;
 mod pace;
+mod prerequisites;
 mod publish;
 mod removal;
 
@@ -15,20 +16,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use linecard_api::{ConfigSpec, Device, DeviceConfig, Role, names};
+use linecard_api::{ConfigSpec, Device, DeviceConfig};
 use linecard_engine::{DeviceId, Engine};
-use linecard_intent::{Field, ObjectName, Problem};
-use linecard_resolver::object_name;
+use linecard_intent::{ObjectName, Problem};
 use parking_lot::Mutex;
 
+use self::prerequisites::Prerequisites;
 use crate::Error;
 use crate::cache::{Key, Stored};
 use crate::cluster::Cluster;
 use crate::ledger::ClusterLedger;
-use crate::owned::{self, Step};
 use crate::providers::Providers;
 use crate::queue::Next;
-use crate::status::device::Prerequisites;
 use crate::status::{self, Obstacle, notices};
 
 /// For obstacles whose end no watch tells this device of.
@@ -78,12 +77,16 @@ impl Devices {
         let configs = self.settle_finalizers(configs).await?;
         let Some(device) = device else { return self.without_device(&key, &configs).await };
 
-        let mut visit = Visit { devices: &self, device: &device.object, configs, prerequisites: Prerequisites::Absent };
+        let prerequisites = Prerequisites::of(&device.object, &cache.read());
+        let visit = Visit { devices: &self, device: &device.object, configs, prerequisites };
         match visit.run(device.fault.as_ref()).await {
             Ok(next) => Ok(Some(next)),
             Err(Halt::Superseded) => Ok(Some(RETRY_WHILE_WAITING)),
             Err(Halt::Failed(error)) => Err(error),
-            Err(Halt::Obstacle(obstacle)) => visit.report_obstacle(&obstacle).await,
+            Err(Halt::Obstacle(obstacle)) => {
+                self.engine.hang_up(&device_id(&device.object)).await;
+                visit.report_obstacle(&obstacle).await
+            }
         }
     }
 
@@ -169,18 +172,8 @@ impl Visit<'_> {
         self.configs.iter().map(|config| config.object.as_ref()).collect()
     }
 
-    async fn run(&mut self, fault: Option<&Problem>) -> Result<Duration, Halt> {
+    async fn run(&self, fault: Option<&Problem>) -> Result<Duration, Halt> {
         let Devices { cluster, engine, .. } = self.devices;
-        let wanted = linecard_resolver::prerequisites(self.device);
-        let key =
-            Key::new(Role::Config.native().name, self.device.namespace(), &names::prerequisites(self.device.name()));
-        let existing = cluster.cache.read().configs.get(&key).map(|it| it.object.clone());
-        self.prerequisites = match (&wanted, existing.as_ref().filter(|it| it.is_controlled_by(self.device))) {
-            (Some(_), _) => Prerequisites::Kept,
-            (None, Some(_)) => Prerequisites::TearingDown,
-            (None, None) => Prerequisites::Absent,
-        };
-
         self.release_abandoned().await?;
         if let Some(definition) = removal::lost_definition(&cluster.cache.read()) {
             return Err(Obstacle::Dismantled(definition).into());
@@ -188,9 +181,8 @@ impl Visit<'_> {
         if let Some(problem) = fault {
             return Err(Obstacle::Problem(problem.clone()).into());
         }
-        self.settle_prerequisites(wanted, existing.as_deref()).await?;
+        self.settle_prerequisites().await?;
         if self.device.spec.paused {
-            engine.hang_up(&device_id(self.device)).await;
             return Err(Obstacle::Paused(self.device.name().to_owned()).into());
         }
 
@@ -217,32 +209,6 @@ impl Visit<'_> {
             }
         }
         if released_any { Err(Halt::Superseded) } else { Ok(()) }
-    }
-
-    /// No other config runs until the prerequisites are among the claims.
-    async fn settle_prerequisites(
-        &self,
-        wanted: Option<DeviceConfig>,
-        existing: Option<&DeviceConfig>,
-    ) -> Result<(), Halt> {
-        match (wanted, existing) {
-            (Some(wanted), existing) => match owned::step(self.device, &wanted, existing) {
-                Step::Keep if existing.is_some_and(|it| self.configs().iter().any(|own| own.uid() == it.uid())) => {
-                    return Ok(());
-                }
-                Step::Taken => {
-                    let field = Field::dotted("spec.configPrereqs");
-                    let problem = Problem::invalid(&object_name(self.device), field, owned::taken(&wanted));
-                    return Err(Obstacle::Problem(problem).into());
-                }
-                step => self.cluster().take(&step, &wanted).await?,
-            },
-            (None, Some(owned)) if owned.is_controlled_by(self.device) && !owned.is_terminating() => {
-                self.cluster().delete(owned).await?;
-            }
-            (None, _) => return Ok(()),
-        }
-        Err(Halt::Superseded)
     }
 }
 

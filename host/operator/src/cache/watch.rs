@@ -126,7 +126,7 @@ where
             Ok(Event::Delete(object)) => cache.delete(&read(object)),
             // A CRD is listed a moment before it is served, and may never be if its names clash with another's.
             Err(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 404 => {
-                cache.relist::<T>(kind, Vec::new());
+                cache.set_listed(kind, true);
             }
             Err(error) => tracing::warn!("cannot watch {kind}: {error}"),
         }

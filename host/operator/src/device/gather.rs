@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use linecard_api::{DeviceConfig, Kind};
-use linecard_engine::{Approval, Job, Lineup, Login, Mode};
+use linecard_engine::{Approval, Job, Lineup, Mode};
 use linecard_intent::{Absentees, Claim, Field, ObjectName, Problem};
 use linecard_resolver::{Resolved, Trail, object_name, resolve};
 
@@ -11,7 +11,7 @@ use super::catalog::CachedCatalog;
 use super::{Halt, Visit, device_id};
 use crate::Error;
 use crate::cache::Key;
-use crate::status::Obstacle;
+use crate::status::{self, Obstacle};
 
 pub(super) struct Gathered {
     pub(super) job: Job,
@@ -31,13 +31,16 @@ impl Visit<'_> {
             Obstacle::NoProvider(problem.to_string())
         })?;
         let (catalog, resolved) = self.resolve(lineup.clone()).await?;
-        let Resolved { target, mut claims, secrets, holds, problems, warnings, trail } = resolved;
-        let login = Login::Netconf(target.map_err(Obstacle::Problem)?);
+        let Resolved { login, mut claims, secrets, holds, problems, warnings, trail, .. } = resolved;
+        let login = login.map_err(Obstacle::Problem)?;
 
         for claim in &mut claims {
             let Some(config) = self.configs.iter().find(|config| is_claim_of(claim, &config.object)) else { continue };
             if let Some(fault) = &config.fault {
                 claim.problems = vec![fault.clone()];
+            }
+            if status::config::has_moved(&config.object) {
+                claim.shown_applied.clear();
             }
             // Like deleting a config, deleting a layer leaves the device as it is.
             claim.policy.keep_relinquished |= catalog.has_lost_a_layer(&config.object);
@@ -67,7 +70,7 @@ impl Visit<'_> {
         let (device, configs) = (self.device.clone(), self.configs.clone());
         let resolving = tokio::task::spawn_blocking(move || {
             let configs: Vec<_> = configs.iter().map(|config| config.object.as_ref()).collect();
-            let resolved = resolve(&device, &configs, &catalog, &lineup.schemas().collect());
+            let resolved = resolve(&device, &configs, &catalog, &lineup.schemas().collect(), lineup.transport());
             (catalog, resolved)
         });
         resolving.await.map_err(Error::Crashed)

@@ -35,7 +35,7 @@ impl Cluster {
 impl Visit<'_> {
     /// One object that cannot be written does not keep the others from being told.
     pub(super) async fn report(&self, gathered: &Gathered, report: &Report) -> Result<(), Error> {
-        let draft = Draft::new(self.device, self.prerequisites, Timestamp::now()).warned(&gathered.warnings);
+        let draft = Draft::new(self.device, self.prerequisites.stage(), Timestamp::now()).warned(&gathered.warnings);
         let device = self.publish_device(draft.contacted(&report.contact, gathered.problems.first())).await;
         let claims = gathered.job.claims.iter().zip(&report.claims);
         let claims: Vec<_> =
@@ -46,7 +46,7 @@ impl Visit<'_> {
 
     pub(super) async fn report_obstacle(&self, obstacle: &Obstacle) -> Next {
         let now = Timestamp::now();
-        self.publish_device(Draft::new(self.device, self.prerequisites, now).obstructed(obstacle)).await?;
+        self.publish_device(Draft::new(self.device, self.prerequisites.stage(), now).obstructed(obstacle)).await?;
         for config in self.configs() {
             if config.is_terminating() && !status::config::was_applied(config) {
                 self.cluster().set_finalizer(config, false).await?;

@@ -12,7 +12,7 @@ const HOW_TO_ORPHAN: &str = "to let this object go and leave the device as it is
 
 pub(crate) fn reported(config: &DeviceConfig, report: &ClaimReport, now: Timestamp) -> ConfigStatus {
     let verdict = verdict(config, report);
-    let mut status = config.status.clone().unwrap_or_default();
+    let mut status = carried_over(config);
     if report.families.is_empty() && verdict.phase != Phase::InSync {
         leave_unchecked(&mut status, verdict.phase);
     } else {
@@ -28,7 +28,7 @@ pub(crate) fn reported(config: &DeviceConfig, report: &ClaimReport, now: Timesta
 
 pub(crate) fn obstructed(config: &DeviceConfig, obstacle: &Obstacle, now: Timestamp) -> ConfigStatus {
     let verdict = obstacle.verdict();
-    let mut status = config.status.clone().unwrap_or_default();
+    let mut status = carried_over(config);
     leave_unchecked(&mut status, verdict.phase);
     conclude(config, status, verdict, now)
 }
@@ -43,9 +43,23 @@ pub(crate) fn note_layers(status: &mut ConfigStatus, mut layers: BTreeSet<String
 
 /// Whether status shows that anything of this config ever reached the device.
 pub(crate) fn was_applied(config: &DeviceConfig) -> bool {
-    config.status.as_ref().is_some_and(|status| {
-        status.last_applied_at.is_some() || status.family_statuses.iter().any(|it| it.applied_digest.is_some())
-    })
+    let status = carried_over(config);
+    status.last_applied_at.is_some() || status.family_statuses.iter().any(|it| it.applied_digest.is_some())
+}
+
+/// Whether the config has been aimed at another device since its status was written.
+pub(crate) fn has_moved(config: &DeviceConfig) -> bool {
+    config.status.as_ref().is_some_and(|status| status.device != config.spec.device_ref.name)
+}
+
+/// The last status, less what it says of another device.
+fn carried_over(config: &DeviceConfig) -> ConfigStatus {
+    let mut status = config.status.clone().unwrap_or_default();
+    if has_moved(config) {
+        status =
+            ConfigStatus { conditions: status.conditions, revision_ref: status.revision_ref, ..Default::default() };
+    }
+    ConfigStatus { device: config.spec.device_ref.name.clone(), ..status }
 }
 
 /// Keeps only what each family last applied: if the ledger is lost, nothing else knows.

@@ -14,7 +14,7 @@ const MAX_FACT: usize = 128;
 
 /// Where the config made from `configPrereqs` stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Prerequisites {
+pub(crate) enum PrerequisiteStage {
     Absent,
     Kept,
     TearingDown,
@@ -27,22 +27,22 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn new(device: &Device, prerequisites: Prerequisites, now: Timestamp) -> Self {
+    pub(crate) fn new(device: &Device, prerequisites: PrerequisiteStage, now: Timestamp) -> Self {
         let mut status = device.status.clone().unwrap_or_default();
         let mut conditions = Conditions::new(device, std::mem::take(&mut status.conditions), now);
         let config = format!("DeviceConfig/{}", names::prerequisites(device.name()));
         match prerequisites {
-            Prerequisites::Kept => {
+            PrerequisiteStage::Kept => {
                 conditions.set(TEARDOWN_OBSERVED, Some(false), "InUse", &format!("{config} is in use"))
             }
-            Prerequisites::TearingDown => {
+            PrerequisiteStage::TearingDown => {
                 conditions.set(TEARDOWN_OBSERVED, Some(false), "TearingDown", &format!("{config} is being deleted"));
             }
-            Prerequisites::Absent if find(&conditions.list, TEARDOWN_OBSERVED).is_some() => {
+            PrerequisiteStage::Absent if find(&conditions.list, TEARDOWN_OBSERVED).is_some() => {
                 let message = format!("{config} is gone; check the device for configuration that it left behind");
                 conditions.set(TEARDOWN_OBSERVED, Some(true), "ConfigGone", &message);
             }
-            Prerequisites::Absent => {}
+            PrerequisiteStage::Absent => {}
         }
         Self { status, conditions }
     }
@@ -74,9 +74,9 @@ impl Draft {
                 self.conclude(DevicePhase::Pending, reason, message)
             }
             Contact::Failed(failure) => {
-                use FailureKind::{HostKeyChanged, LoginRejected, Unreachable};
+                use FailureKind::{HostKeyChanged, LoginRejected, Unreachable, UntrustedCertificate};
                 let reason = failure.kind.reason();
-                if matches!(failure.kind, Unreachable | LoginRejected | HostKeyChanged) {
+                if matches!(failure.kind, Unreachable | LoginRejected | HostKeyChanged | UntrustedCertificate) {
                     self.conditions.set(REACHABLE, Some(false), &reason, &failure.message);
                 }
                 let phase = if failure.kind == Unreachable { DevicePhase::Unreachable } else { DevicePhase::Failed };

@@ -6,7 +6,7 @@ use linecard_intent::{Cause, Change, Difference, Failure, FailureKind, Fate, Imp
 use serde_json::json;
 
 use super::bundle::Member;
-use super::device::{Draft, Prerequisites};
+use super::device::{Draft, PrerequisiteStage};
 use super::*;
 use crate::fixtures::{self, NOW};
 
@@ -122,6 +122,15 @@ fn an_obstacle_keeps_what_was_applied() {
 }
 
 #[test]
+fn what_was_applied_to_one_device_says_nothing_of_the_next() {
+    let mut config = fixtures::config("c");
+    tell(&mut config, &report(engine::Phase::InSync, vec![]));
+    config.spec.device_ref.name = "e".to_owned();
+    assert!(config::has_moved(&config) && !config::was_applied(&config));
+    assert_eq!(config::obstructed(&config, &Obstacle::NoDevice("e".to_owned()), NOW).family_statuses, []);
+}
+
+#[test]
 fn a_fallback_is_listed_and_announced() {
     let mut report = report(engine::Phase::InSync, vec![]);
     report.fallbacks = vec![Fallback::RollbackTimer];
@@ -147,7 +156,7 @@ fn a_device_keeps_its_host_key_and_facts_while_it_is_away() {
     let identity =
         Identity { host_key: Some("SHA256:a".to_owned()), release: Some("1".to_owned()), model: None, serial: None };
     let mut visit = |contact, at| {
-        let status = Draft::new(&device, Prerequisites::Absent, at).contacted(contact, None);
+        let status = Draft::new(&device, PrerequisiteStage::Absent, at).contacted(contact, None);
         let reasons: Vec<_> = notices::for_device(&device, &status).into_iter().map(|it| it.reason).collect();
         device.status = Some(status.clone());
         (status, reasons)
@@ -164,10 +173,11 @@ fn a_device_keeps_its_host_key_and_facts_while_it_is_away() {
 fn teardown_is_observed_once_the_prerequisites_are_gone() {
     let mut device = fixtures::device("d");
     let seen =
-        [Prerequisites::Absent, Prerequisites::Kept, Prerequisites::TearingDown, Prerequisites::Absent].map(|it| {
-            let status = device.status.insert(Draft::new(&device, it, NOW).contacted(&Contact::NotNeeded, None));
-            find(&status.conditions, "PrereqTeardownObserved").map(|it| it.status == "True")
-        });
+        [PrerequisiteStage::Absent, PrerequisiteStage::Kept, PrerequisiteStage::TearingDown, PrerequisiteStage::Absent]
+            .map(|it| {
+                let status = device.status.insert(Draft::new(&device, it, NOW).contacted(&Contact::NotNeeded, None));
+                find(&status.conditions, "PrereqTeardownObserved").map(|it| it.status == "True")
+            });
     assert_eq!(seen, [None, Some(false), Some(false), Some(true)]);
 }
 

@@ -3,6 +3,7 @@
 mod common;
 mod families;
 mod management;
+mod packet_names;
 pub mod probe;
 pub mod session;
 

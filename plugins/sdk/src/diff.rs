@@ -232,7 +232,11 @@ impl Differ<'_> {
     fn record(&mut self, place: &Place<'_>, before: Option<Value>, after: Option<Value>) {
         let node = place.trail.node;
         let is_new_entry = place.trail.entry.is_some() && before.is_none();
-        let in_new_entry = place.outwards().any(|place| place.trail.entry.is_some() && place.held_entry.is_none());
+        // A port is in service whether or not the device lists any configuration for it.
+        let is_new = |it: &Place<'_>| {
+            it.held_entry.is_none() && it.trail.entry.is_some_and(|entry| !it.trail.node.is_permanent(entry))
+        };
+        let in_new_entry = place.outwards().any(is_new);
         let impact = node.impact.filter(|_| !is_new_entry && !in_new_entry).unwrap_or(Impact::Routine);
         let mut change = Change { path: place.trail.path(), before, after, impact, note: None };
         if let Some(lost) = lost_vlans(node, &change).filter(|_| !in_new_entry) {

@@ -2,7 +2,10 @@
 
 use serde_json::{Map, Value};
 
+use crate::Path;
+use crate::entries::items;
 use crate::table::{Form, Node, Route, Table, Test, find};
+use crate::trail::Trail;
 
 /// The least intent that sets one member to one value, by one of its routes.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +23,29 @@ pub fn samples(table: &Table) -> Vec<Sample> {
     root.explore(table.members.iter(), &mut samples);
     samples.dedup();
     samples
+}
+
+/// The path of each leaf and entry in a document, as the host lists them to have it all removed.
+pub fn paths(table: &Table, document: &Value) -> Vec<Path> {
+    let mut paths = Vec::new();
+    add_paths(&table.members, document, None, &mut paths);
+    paths
+}
+
+fn add_paths(members: &[Node], object: &Value, outer: Option<&Trail<'_>>, paths: &mut Vec<Path>) {
+    for (node, value) in members.iter().filter(|it| !it.is_key).filter_map(|it| Some((it, object.get(it.name())?))) {
+        let trail = Trail::member(outer, node);
+        if node.is_leaf() {
+            paths.push(trail.path());
+        } else if node.is_list() {
+            for entry in items(Some(value)) {
+                paths.push(trail.at_entry(entry).path());
+                add_paths(&node.members, entry, Some(&trail.at_entry(entry)), paths);
+            }
+        } else {
+            add_paths(&node.members, value, Some(&trail), paths);
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -84,11 +110,13 @@ impl<'t> Draft<'t> {
     /// Sets what a route needs, or fails if that contradicts what is set.
     fn satisfy(&mut self, route: &Route) -> Option<()> {
         for (name, test) in &route.tests {
+            if matches!(test, Test::Set) {
+                self.fill(name)?;
+            }
             let (node, value) = self.set(name, |node| match test {
                 Test::Equals(value) => Some(value.clone()),
                 Test::Passes(accepts) => node.sample_values().into_iter().find(accepts),
-                Test::Set => first_example(node),
-                Test::Unset => None,
+                Test::Set | Test::Unset => None,
             })?;
             test.passes(node, value.as_ref()).then_some(())?;
         }
@@ -125,13 +153,27 @@ impl<'t> Draft<'t> {
         let names: Vec<&str> = self.objects.iter().filter_map(|it| it.owner).chain(leaf).map(Node::name).collect();
         let member = names.join(".");
         loop {
-            let members = self.objects.last()?.members;
+            let Object { owner, members, values } = self.objects.last_mut()?;
+            let members = *members;
+            owner.iter().flat_map(|list| list.examples.first()).for_each(|base| complete(members, values, base));
             let needed = members.iter().filter(|node| node.required || node.is_key && node.default.is_some());
             needed.map(Node::name).try_for_each(|name| self.fill(name))?;
             let Object { owner, values, .. } = self.objects.pop()?;
             let Some(owner) = owner else { return Some(Sample { member, intent: values.into() }) };
             let value = if owner.is_list() { Value::Array(vec![values.into()]) } else { values.into() };
             self.objects.last_mut()?.values.insert(owner.name().to_owned(), value);
+        }
+    }
+}
+
+/// Adds the members of `base` that an object lacks and that do not clash with those it has.
+fn complete(members: &[Node], object: &mut Map<String, Value>, base: &Value) {
+    for (node, value) in members.iter().filter_map(|node| Some((node, base.get(node.name())?))) {
+        if node.rivals.iter().any(|rival| object.contains_key(rival.as_ref())) {
+            continue;
+        }
+        if let Value::Object(inner) = object.entry(node.name()).or_insert_with(|| value.clone()) {
+            complete(&node.members, inner, value);
         }
     }
 }

@@ -50,6 +50,8 @@ struct Plan {
     resend: Vec<(Moment, Path)>,
     /// What the device forgets, and when.
     cleared: Vec<Edit>,
+    /// Flags to remove if none of the siblings that imply them is left.
+    implied: BTreeSet<Path>,
 }
 
 impl Planner<'_> {
@@ -75,6 +77,9 @@ impl Planner<'_> {
         if change.after.is_some() {
             let partners = node.partners.iter().filter(|name| **name != node.name);
             partners.filter_map(|name| find(siblings, name)).for_each(|it| self.add_partner(it, change, moment));
+        }
+        if !node.is_set(change.after.as_ref()) {
+            self.add_implied(&nodes, change);
         }
         self.plan.edits.push(Edit { path: change.path.clone(), value: change.after.clone(), moment });
         Ok(())
@@ -109,6 +114,15 @@ impl Planner<'_> {
         }
     }
 
+    fn add_implied(&mut self, nodes: &[&Node], change: &Change) {
+        let scopes = std::iter::once(&self.table.members).chain(nodes.iter().map(|node| &node.members));
+        for (length, (node, siblings)) in (1..).zip(nodes.iter().zip(scopes)) {
+            let flags = siblings.iter().filter(|flag| flag.implied_by.contains(&node.name()));
+            let paths = flags.map(|flag| sibling(change.path.get(..length).unwrap_or_default(), flag.name()));
+            self.plan.implied.extend(paths.filter(|path| lookup(self.table, self.desired, path).is_none()));
+        }
+    }
+
     fn add_partner(&mut self, partner: &Node, change: &Change, moment: Moment) {
         let path = sibling(&change.path, partner.name());
         // What was read of a write-only leaf is not what was written, so it cannot be sent back.
@@ -138,11 +152,23 @@ impl Plan {
         let stage = |moment| {
             let due = edits.iter().filter(|edit| edit.moment == moment);
             patch(&table.members, &mut config, &due.map(|it| (it.path.as_slice(), &it.value)).collect::<Vec<_>>());
+            let lapsed = self.implied.iter().filter(|flag| is_still_implied(table, &config, flag) == Some(false));
+            let lapsed: Vec<Patch<'_>> = lapsed.map(|flag| (flag.as_slice(), &None)).collect();
+            patch(&table.members, &mut config, &lapsed);
             let resend = self.resend.iter().filter(|(due, _)| *due == moment).map(|(_, path)| path.clone()).collect();
             Stage { config: config.clone(), resend }
         };
         moments.into_iter().map(stage).collect()
     }
+}
+
+fn is_still_implied(table: &Table, config: &Value, flag: &[Step]) -> Option<bool> {
+    let is_set = |name: &&str| {
+        let path = sibling(flag, name);
+        let node = nodes_along(table, &path).and_then(|mut nodes| nodes.pop());
+        node.is_some_and(|node| node.is_set(lookup(table, config, &path)))
+    };
+    Some(nodes_along(table, flag)?.last()?.implied_by.iter().any(is_set))
 }
 
 fn nodes_along<'t>(table: &'t Table, path: &[Step]) -> Option<Vec<&'t Node>> {

@@ -32,7 +32,7 @@ pub(super) const LOGGING: Family = Family::new("logging", || {
             ]),
             leaf("monitor_severity", "monitor-config/common-config/monitor/severity", severity())
                 .default_to("debugging"),
-            flag("trap", "trap"),
+            flag("trap", "trap").implied_by(&["trap_severity"]),
             leaf("trap_severity", "trap!/severity", severity()).default_to("informational").alias("trap"),
             leaf("facility", "facility", one_of(FACILITIES)).default_to("local7"),
             leaf("history_size", "history/size", int(0, 65535)),

@@ -1,7 +1,13 @@
 //! The families, one file for each or for a close group.
 
+mod access_list_extended;
 mod banner;
+mod interface_ethernet;
 mod logging;
+mod ospf;
+mod snmp_server;
+mod snmp_traps;
+mod spanning_tree;
 mod system;
 mod vlan;
 
@@ -9,8 +15,13 @@ use linecard_sdk::Family;
 
 #[rustfmt::skip]
 pub(crate) const ALL: &[Family] = &[
+    access_list_extended::ACCESS_LIST_EXTENDED,
     banner::BANNER,
+    interface_ethernet::INTERFACE_ETHERNET,
     logging::LOGGING,
+    ospf::OSPF,
+    snmp_server::SNMP_SERVER,
+    spanning_tree::SPANNING_TREE,
     system::SYSTEM,
     vlan::VLAN,
 ];

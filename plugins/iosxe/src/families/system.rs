@@ -49,7 +49,7 @@ fn forwarding() -> Node {
             .example("src-dst-ip")
             .needs(SWITCH),
         leaf("standby_redirects", "standby/redirects-config/redirects", boolean()).default_to(true),
-        leaf("control_plane_service_policy_input", "control-plane/policy:service-policy/input", name()).disruptive(),
+        leaf("control_plane_service_policy_input", "control-plane!/policy:service-policy/input", name()).disruptive(),
         flag("ip_tcp_path_mtu_discovery", "ip/tcp/path-mtu-discovery"),
         leaf("ip_tcp_mss", "ip/tcp/mss", int(0, 10000)),
         leaf("ip_tcp_window_size", "ip/tcp/window-size", int(0, 1_073_741_823)).default_to(131_072),

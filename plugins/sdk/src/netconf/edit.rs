@@ -5,9 +5,12 @@ use super::tree::{Id, Tree, escape};
 const REMOVE: &str = r#" nc:operation="remove""#;
 const REPLACE: &str = r#" nc:operation="replace""#;
 
+/// Tells whether the device holds something unmodelled in an element, which pruning must then spare.
+pub(super) type Spare<'a> = &'a dyn Fn(&Tree<'_>, Id) -> bool;
+
 /// The content of a `<config>` element. It is empty when the trees are equal.
-pub(super) fn between<'t>(before: &Tree<'t>, after: &Tree<'t>) -> String {
-    let mut editor = Editor { before, after, xml: String::new() };
+pub(super) fn between<'t>(before: &Tree<'t>, after: &Tree<'t>, spare: Spare<'_>) -> String {
+    let mut editor = Editor { before, after, spare, xml: String::new() };
     editor.children(Tree::ROOT, Some(Tree::ROOT));
     editor.xml
 }
@@ -15,6 +18,7 @@ pub(super) fn between<'t>(before: &Tree<'t>, after: &Tree<'t>) -> String {
 struct Editor<'a, 't> {
     before: &'a Tree<'t>,
     after: &'a Tree<'t>,
+    spare: Spare<'a>,
     xml: String,
 }
 
@@ -26,7 +30,8 @@ impl Editor<'_, '_> {
             if new.and_then(|new| after.child(new, &before[child].identity)).is_some() {
                 continue;
             }
-            if before[child].owned {
+            let goes = if before[child].pruned { !(self.spare)(before, child) } else { before[child].owned };
+            if goes {
                 before.open(child, REMOVE, &mut self.xml);
                 before.close(child, &mut self.xml);
             } else {

@@ -50,7 +50,7 @@ fn select<'m, 't: 'm>(tree: &mut Tree<'m>, at: Id, row: &Row<'t>, way: &Way<'t>,
         let pairs = std::mem::take(&mut ends).into_iter().flat_map(|id| names.iter().map(move |name| (id, name)));
         for (parent, (name, _)) in pairs {
             let id = tree.enter(parent, Identity { name: name.clone().into(), namespace, ..Identity::default() });
-            tree[id].whole |= segment.surveyed || !segment.keys.is_empty();
+            tree[id].whole |= segment.surveyed || segment.pruned || !segment.keys.is_empty();
             ends.push(id);
         }
     }

@@ -11,13 +11,18 @@ mod read;
 mod render;
 mod reply;
 mod session;
+mod survey;
+mod targets;
 mod tree;
 
+use std::cell::Cell;
+
+use edit::Spare;
 use mapping::Mapping;
-pub use mapping::Target;
 pub use reply::{Element, Reply};
 use serde_json::Value;
 pub use session::{Host, Session};
+pub use targets::Target;
 
 use crate::table::{Route, Table};
 use crate::{Device, Driver, Error, Stage, State};
@@ -62,25 +67,14 @@ impl Netconf {
 }
 
 impl<S: Session> Netconf<S> {
-    /// Every node that a table may read or write on its device, to check against a model.
-    pub fn targets(&self, table: &Table) -> Result<Vec<Target>, Error> {
-        Ok(Mapping::new(table, &self.model)?.targets())
+    /// The session that it talks over.
+    pub fn session(&self) -> &S {
+        &self.session
     }
 
-    fn edits(&self, table: &Table, observed: &Value, stages: &[Stage]) -> Result<Vec<String>, Error> {
-        let mapping = Mapping::new(table, &self.model)?;
-        let mut before = render::render(&mapping, observed, &[]);
-        let already_unplaced = std::mem::take(&mut before.unplaced);
-        let mut edits = Vec::new();
-        for stage in stages {
-            let after = render::render(&mapping, &stage.config, &stage.resend);
-            edits.push(edit::between(&before.tree, &after.tree));
-            before = after;
-        }
-        match before.unplaced.into_iter().find(|problem| !already_unplaced.contains(problem)) {
-            Some(problem) => Err(problem),
-            None => Ok(edits.into_iter().filter(|edit| !edit.is_empty()).collect()),
-        }
+    /// Every node that a table may read or write on its device, to check against a model.
+    pub fn targets(&self, table: &Table) -> Result<Vec<Target>, Error> {
+        Ok(targets::targets(&Mapping::new(table, &self.model)?))
     }
 
     fn read(&self, mappings: &[Mapping<'_>], name_unmodelled: bool) -> Result<Vec<State>, Error> {
@@ -117,10 +111,39 @@ impl<S: Session> Driver for Netconf<S> {
     }
 
     fn rehearse(&self, table: &Table, observed: &Value, stages: &[Stage]) -> Result<(), Error> {
-        self.edits(table, observed, stages.last().map(std::slice::from_ref).unwrap_or_default()).map(drop)
+        let last = stages.last().map(std::slice::from_ref).unwrap_or_default();
+        edits(&Mapping::new(table, &self.model)?, observed, last, &|_, _| false).map(drop)
     }
 
     fn apply(&self, table: &Table, observed: &Value, stages: &[Stage], _: Option<&str>) -> Result<(), Error> {
-        self.edits(table, observed, stages)?.iter().try_for_each(|edit| self.session.edit_config(edit))
+        let mapping = Mapping::new(table, &self.model)?;
+        let prunes = Cell::new(false);
+        let mut requests = edits(&mapping, observed, stages, &|_, _| {
+            prunes.set(true);
+            false
+        })?;
+        // Only the device knows whether a container that the table has emptied holds anything else.
+        if prunes.get() {
+            let text = self.session.get_config(&filter::filter(std::slice::from_ref(&mapping)))?;
+            let reply = Reply::parse(&text)?;
+            let survey = read::survey(&mapping, &reply);
+            requests = edits(&mapping, observed, stages, &|tree, id| survey.finds_more_in(reply.root(), tree, id))?;
+        }
+        requests.iter().try_for_each(|request| self.session.edit_config(request))
+    }
+}
+
+fn edits(mapping: &Mapping<'_>, observed: &Value, stages: &[Stage], spare: Spare<'_>) -> Result<Vec<String>, Error> {
+    let mut before = render::render(mapping, observed, &[]);
+    let already_unplaced = std::mem::take(&mut before.unplaced);
+    let mut edits = Vec::new();
+    for stage in stages {
+        let after = render::render(mapping, &stage.config, &stage.resend);
+        edits.push(edit::between(&before.tree, &after.tree, spare));
+        before = after;
+    }
+    match before.unplaced.into_iter().find(|problem| !already_unplaced.contains(problem)) {
+        Some(problem) => Err(problem),
+        None => Ok(edits.into_iter().filter(|edit| !edit.is_empty()).collect()),
     }
 }

@@ -7,16 +7,19 @@ use serde_json::{Map, Value};
 use super::mapping::{Mapping, Row, Way};
 use super::pattern::{Pattern, Piece, Segment, Template, Variable};
 use super::reply::{Element, Reply};
+use super::survey::Survey;
 use crate::kind::{Kind, Shape};
 use crate::table::{Form, Test};
 use crate::trail::step;
-use crate::{Path, State, Unmodelled};
+use crate::{Path, State};
 
 pub(super) fn read<'m>(mapping: &'m Mapping<'m>, reply: &Reply<'_>, name_unmodelled: bool) -> State {
-    let survey = name_unmodelled.then(|| Survey { modelled: vec![false; reply.node_count()], areas: BTreeMap::new() });
-    let mut reader = Reader { objects: vec![Map::new()], path: Path::new(), survey };
-    mapping.rows.iter().for_each(|row| reader.row(row, reply.root()));
+    let mut reader = Reader::run(mapping, reply, name_unmodelled);
     State { config: reader.close().into(), unmodelled: reader.survey.map(Survey::unmodelled).unwrap_or_default() }
+}
+
+pub(super) fn survey<'m, 'r>(mapping: &'m Mapping<'m>, reply: &'r Reply<'_>) -> Survey<'r> {
+    Reader::run(mapping, reply, true).survey.unwrap_or_else(|| Survey::new(reply))
 }
 
 /// The values that a path gave to members.
@@ -37,6 +40,13 @@ struct Reader<'r> {
 }
 
 impl<'r> Reader<'r> {
+    fn run<'m>(mapping: &'m Mapping<'m>, reply: &'r Reply<'_>, surveys: bool) -> Self {
+        let mut reader =
+            Self { objects: vec![Map::new()], path: Path::new(), survey: surveys.then(|| Survey::new(reply)) };
+        mapping.rows.iter().for_each(|row| reader.row(row, reply.root()));
+        reader
+    }
+
     fn row<'m>(&mut self, row: &'m Row<'m>, at: Element<'r>) {
         let value = match &row.node.form {
             Form::Leaf(kind) => self.leaf(row, kind, at),
@@ -100,6 +110,7 @@ impl<'r> Reader<'r> {
             for (home, pattern, found) in self.find_entries(way, at) {
                 self.objects.push(Map::new());
                 self.accept(row, way, pattern, found);
+                row.rows.iter().filter(|key| key.node.is_key).for_each(|key| self.row(key, home));
                 let keys = (may_repeat || self.survey.is_some())
                     .then(|| step(row.node, Some(&self.objects.last().cloned().unwrap_or_default().into())));
                 let earlier =
@@ -111,9 +122,9 @@ impl<'r> Reader<'r> {
                 positions.extend(keys.clone().map(|keys| (keys, earlier.unwrap_or(entries.len()))));
                 self.path.extend(keys.filter(|_| self.survey.is_some()));
                 if let Some(survey) = self.survey.as_mut().filter(|_| way.sightings.is_empty()) {
-                    survey.areas.insert(home.id(), (home, self.path.clone()));
+                    survey.add_entry(home, &self.path);
                 }
-                row.rows_at(way).for_each(|row| self.row(row, home));
+                row.rows_at(way).filter(|row| !row.node.is_key).for_each(|row| self.row(row, home));
                 self.path.pop();
                 match earlier.and_then(|position| entries.get_mut(position)) {
                     Some(entry) => entry.extend(self.close()),
@@ -260,60 +271,12 @@ impl<'r> Reader<'r> {
         let bound = bindings.iter().find(|(bound, _)| bound.is(variable.node)).map(|(_, value)| value);
         match bound.or(self.get(variable)) {
             Some(known) => *known == value,
-            None if variable.node.is_key && variable.depth < self.objects.len() => false,
+            None if variable.node.is_key && variable.node.routes.is_empty() && variable.depth < self.objects.len() => {
+                false
+            }
             None => {
                 bindings.push((variable, value));
                 true
-            }
-        }
-    }
-}
-
-/// Tracks which elements the table accounts for.
-struct Survey<'r> {
-    modelled: Vec<bool>,
-    /// The elements to search, by id, each with the place in the document that it stands for.
-    areas: BTreeMap<usize, (Element<'r>, Path)>,
-}
-
-impl<'r> Survey<'r> {
-    fn mark(&mut self, element: Element<'_>) {
-        for element in std::iter::successors(Some(element), |element| element.parent()) {
-            self.modelled.get_mut(element.id()).into_iter().for_each(|modelled| *modelled = true);
-        }
-    }
-
-    fn record(&mut self, pattern: &Pattern<'_>, end: Element<'r>, path: &Path) {
-        self.mark(end);
-        let elements = std::iter::successors(Some(end), |element| element.parent());
-        for (segment, element) in pattern.segments.iter().rev().zip(elements) {
-            segment.keys.iter().flat_map(|(key, _)| element.named(key)).for_each(|key| self.mark(key));
-            if segment.surveyed {
-                self.areas.entry(element.id()).or_insert_with(|| (element, path.clone()));
-            }
-        }
-    }
-
-    fn unmodelled(self) -> Vec<Unmodelled> {
-        let mut found = Vec::new();
-        for (element, path) in self.areas.values() {
-            let entries = path.iter().rposition(|step| !step.keys.is_empty()).map_or(0, |last| last + 1);
-            let mut names = Vec::new();
-            self.search(*element, "", &mut names);
-            names.dedup();
-            let within = path.get(..entries).unwrap_or_default();
-            found.extend(names.into_iter().map(|name| Unmodelled { within: within.to_vec(), name }));
-        }
-        found
-    }
-
-    fn search(&self, element: Element<'_>, prefix: &str, names: &mut Vec<String>) {
-        for child in element.children().filter(|child| !self.areas.contains_key(&child.id())) {
-            let name = format!("{prefix}{}", child.name());
-            if self.modelled.get(child.id()) == Some(&true) {
-                self.search(child, &(name + "/"), names);
-            } else {
-                names.push(name);
             }
         }
     }

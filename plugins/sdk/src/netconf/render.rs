@@ -181,7 +181,8 @@ impl<'m> Renderer<'m, '_> {
                 namespace: segment.namespace.as_deref().unwrap_or_default(),
             };
             id = self.tree.enter(id, identity);
-            self.tree[id].owned |= segment.pruned || segment.variables().any(is_own);
+            self.tree[id].owned |= segment.variables().any(is_own);
+            self.tree[id].pruned |= segment.pruned;
         }
         if text.is_some() {
             self.tree[id].text = text;

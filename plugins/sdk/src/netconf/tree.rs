@@ -25,6 +25,8 @@ pub(super) struct Branch<'t> {
     pub(super) text: Option<String>,
     /// It may be removed. Other elements only lead somewhere, and may hold what others configured.
     pub(super) owned: bool,
+    /// It may be removed, unless it holds something that the table does not model.
+    pub(super) pruned: bool,
     /// It is read, or replaced, with all that is in it.
     pub(super) whole: bool,
     /// It is sent even if it did not change.

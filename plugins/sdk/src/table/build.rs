@@ -278,6 +278,8 @@ impl Node {
     }
 
     /// A value for the schema and for generated tests, in place of those of its kind. It may be repeated.
+    ///
+    /// On a list it is a valid entry, from which generated entries take the members that they lack.
     pub fn example(mut self, value: impl Into<Value>) -> Self {
         self.examples.push(value.into());
         self
@@ -312,6 +314,11 @@ impl Node {
     /// Changing this leaf makes the device forget these siblings, so they are removed and written again.
     pub fn clears(self, siblings: &'static [&'static str]) -> Self {
         Self { clears: siblings, ..self }
+    }
+
+    /// This flag's container comes with these siblings, and goes with the last of them unless intent sets it.
+    pub fn implied_by(self, siblings: &'static [&'static str]) -> Self {
+        Self { implied_by: siblings, ..self }
     }
 
     /// The values that a list owned whole passes through between two others, one request each.

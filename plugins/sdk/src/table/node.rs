@@ -41,6 +41,7 @@ pub struct Node {
     pub(crate) rivals: Vec<Text>,
     /// Siblings that the device wants in the same request.
     pub(crate) partners: Vec<Text>,
+    pub(crate) implied_by: &'static [&'static str],
     pub(crate) clears: &'static [&'static str],
 }
 
@@ -124,11 +125,12 @@ impl Node {
     }
 
     /// Whether it is owned, compared and written as one value.
-    pub(crate) fn is_leaf(&self) -> bool {
+    pub fn is_leaf(&self) -> bool {
         self.whole || self.kind().is_some()
     }
 
-    pub(crate) fn is_permanent(&self, value: &Value) -> bool {
+    /// Whether this leaf, or this entry of the list, is never removed.
+    pub fn is_permanent(&self, value: &Value) -> bool {
         self.permanent.is_some_and(|permanent| permanent(value))
     }
 

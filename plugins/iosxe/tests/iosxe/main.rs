@@ -1,0 +1,10 @@
+//! The provider, run natively against Cisco's models.
+//!
+//! `LINECARD_FAMILIES=vlan,logging` narrows the generated tests to some families.
+
+mod behaviour;
+mod bench;
+mod datastore;
+mod every_key;
+mod model;
+mod paths;

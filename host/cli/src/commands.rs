@@ -1,0 +1,16 @@
+//! One module for each subcommand.
+
+pub(crate) mod apply;
+pub(crate) mod operator;
+pub(crate) mod plan;
+pub(crate) mod render;
+pub(crate) mod sync;
+pub(crate) mod validate;
+
+/// The exit statuses of `kubectl diff`.
+#[derive(Clone, Copy)]
+pub(crate) enum Exit {
+    Success = 0,
+    Differences = 1,
+    Error = 2,
+}

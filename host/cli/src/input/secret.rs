@@ -1,0 +1,47 @@
+//! The data of Secrets and ConfigMaps. No message here quotes a value.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use linecard_intent::Field;
+use linecard_resolver::SecretData;
+use serde_json::Value;
+
+use super::manifest::{Fault, check_members};
+
+pub(super) fn secret_data(manifest: &Value) -> Result<SecretData, Fault> {
+    if manifest.get("sops").is_some() {
+        return Err(Fault::new(Field::dotted("sops"), "it is still encrypted"));
+    }
+    check_members(
+        manifest,
+        &["apiVersion", "kind", "metadata", "type", "immutable", "data", "stringData"],
+        &Field::default(),
+    )?;
+    let mut data = SecretData::new();
+    for (key, text) in texts(manifest, "data")? {
+        let decoded = BASE64_STANDARD.decode(text.replace(['\r', '\n'], ""));
+        let fault =
+            |_| Fault::new(Field::dotted("data").member(&key), "this is not base64; plain text goes in stringData");
+        data.insert(key.clone(), decoded.map_err(fault)?);
+    }
+    data.extend(texts(manifest, "stringData")?.into_iter().map(|(key, text)| (key, text.into_bytes())));
+    Ok(data)
+}
+
+pub(super) fn config_map_data(manifest: &Value) -> Result<BTreeMap<String, String>, Fault> {
+    check_members(manifest, &["apiVersion", "kind", "metadata", "immutable", "data", "binaryData"], &Field::default())?;
+    texts(manifest, "data")
+}
+
+fn texts(manifest: &Value, member: &str) -> Result<BTreeMap<String, String>, Fault> {
+    let Some(value) = manifest.get(member) else { return Ok(BTreeMap::new()) };
+    let field = Field::dotted(member);
+    let members = value.as_object().ok_or_else(|| Fault::new(field.clone(), "expected a map"))?;
+    let entry = |(key, value): (&String, &Value)| match value {
+        Value::String(text) => Ok((key.clone(), text.clone())),
+        _ => Err(Fault::new(field.member(key), "expected text; quote it, or start it with |")),
+    };
+    members.iter().map(entry).collect()
+}

@@ -1,0 +1,76 @@
+//! The `linecard` command: the engine on files, and the way to start the operator.
+
+mod commands;
+mod console;
+mod diagnostics;
+mod fleet;
+mod input;
+mod providers;
+mod run;
+mod state;
+mod summary;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use crate::commands::{Exit, apply, operator, plan, render, sync, validate};
+use crate::diagnostics::Reported;
+
+/// Keeps network devices configured as declared
+#[derive(Parser)]
+#[command(name = "linecard", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check manifests, without contacting any device
+    Validate(validate::Args),
+    /// Print each device's intent with all its layers merged
+    Render(render::Args),
+    /// Show what apply would change. Exits 0 with no difference, 1 with some, 2 on error
+    Plan(plan::Args),
+    /// Configure the devices
+    Apply(apply::Args),
+    /// Ask for a run now, and for another try at what was given up on
+    Sync(sync::Args),
+    /// Run the Kubernetes operator
+    Operator(operator::Args),
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    start_logging(if matches!(command, Command::Operator(_)) { "info" } else { "off" });
+
+    let outcome = match command {
+        Command::Validate(args) => validate::run(args).await,
+        Command::Render(args) => render::run(args).await,
+        Command::Plan(args) => plan::run(args).await,
+        Command::Apply(args) => apply::run(args).await,
+        Command::Sync(args) => sync::run(args).await,
+        Command::Operator(args) => operator::run(args).await,
+    };
+    let exit = outcome.and_then(|exit| console::finish().map(|()| exit)).unwrap_or_else(|error| {
+        if !error.is::<Reported>() {
+            console::complain(&format!("error: {error:#}"));
+        }
+        Exit::Error
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn start_logging(default_filter: &str) {
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(default_filter));
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal())
+        .log_internal_errors(false)
+        .init();
+}

@@ -291,7 +291,7 @@ spec:
                             minLength: 1
                             type: string
                           name:
-                            description: Its name, in the Device's namespace.
+                            description: Its name, in the Device's namespace or, for a Provider, the operator's.
                             maxLength: 253
                             minLength: 1
                             type: string
@@ -307,7 +307,7 @@ spec:
                             minLength: 1
                             type: string
                           name:
-                            description: Its name, in the Device's namespace.
+                            description: Its name, in the Device's namespace or, for a Provider, the operator's.
                             maxLength: 253
                             minLength: 1
                             type: string

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     ApplyLogSpec, BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind,
-    LedgerChunkSpec, LedgerSpec, RevisionSpec, Role, Spec, TemplateSpec, VERSION,
+    LedgerChunkSpec, LedgerSpec, ProviderSpec, RevisionSpec, Role, Spec, TemplateSpec, VERSION,
 };
 
 const READY_MESSAGE: &str = r#".status.conditions[?(@.type=="Ready")].message"#;
@@ -24,7 +24,7 @@ impl Kind {
             "additionalPrinterColumns": columns(self.role),
         });
         // An apply log has a status too, but is written once and whole.
-        if matches!(self.role, Role::Device | Role::Config | Role::Bundle) {
+        if matches!(self.role, Role::Device | Role::Config | Role::Bundle | Role::Provider) {
             version["subresources"] = json!({ "status": {} });
         }
         let mut names = json!({ "kind": self.name, "plural": self.plural, "singular": self.name.to_lowercase() });
@@ -62,6 +62,7 @@ fn root_schema(role: Role) -> Value {
         Role::ApplyLog => object_schema::<ApplyLogSpec>(),
         Role::Ledger => object_schema::<LedgerSpec>(),
         Role::LedgerChunk => object_schema::<LedgerChunkSpec>(),
+        Role::Provider => object_schema::<ProviderSpec>(),
     }
 }
 
@@ -161,6 +162,14 @@ fn columns(role: Role) -> Vec<Value> {
             text("Families", ".status.families"),
             text("Result", ".status.result"),
             wide("Message", ".status.message"),
+        ],
+        Role::Provider => vec![
+            text("Platform", ".status.serving.platform"),
+            text("Version", ".status.serving.version"),
+            text("Phase", ".status.phase"),
+            count("Devices", ".status.devices"),
+            wide("Digest", ".status.serving.digest"),
+            wide("Message", READY_MESSAGE),
         ],
         Role::Template | Role::Ledger | Role::LedgerChunk => vec![],
     };

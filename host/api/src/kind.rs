@@ -18,6 +18,7 @@ pub enum Role {
     ApplyLog,
     Ledger,
     LedgerChunk,
+    Provider,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,6 +67,7 @@ impl Role {
         Self::ApplyLog,
         Self::Ledger,
         Self::LedgerChunk,
+        Self::Provider,
     ];
 
     /// The kind in Linecard's own group.
@@ -86,6 +88,7 @@ impl Role {
             Self::ApplyLog => &const { native(Self::ApplyLog, "ApplyLog", "applylogs", &["cfglog"]) },
             Self::Ledger => &const { native(Self::Ledger, "DeviceLedger", "deviceledgers", &[]) },
             Self::LedgerChunk => &const { native(Self::LedgerChunk, "DeviceLedgerChunk", "deviceledgerchunks", &[]) },
+            Self::Provider => &const { native(Self::Provider, "Provider", "providers", &[]) },
         }
     }
 
@@ -120,7 +123,7 @@ impl Kind {
     }
 
     pub fn is_namespaced(&self) -> bool {
-        self.role != Role::Defaults
+        !matches!(self.role, Role::Defaults | Role::Provider)
     }
 
     /// Whether objects of this kind may apply to a device of `platform`.

@@ -16,6 +16,7 @@ mod layers;
 mod ledger;
 pub mod names;
 mod object;
+mod provider;
 mod selector;
 mod source;
 mod tls;
@@ -33,6 +34,10 @@ pub use layers::{
 };
 pub use ledger::{DeviceLedger, DeviceLedgerChunk, LedgerChunkSpec, LedgerSpec};
 pub use object::{NoStatus, Object, Part, Spec, Unreadable};
+pub use provider::{
+    Budgets, ConfigMapSource, HeldChange, OciSource, PreviewedDevice, Promotion, Provider, ProviderPhase,
+    ProviderSource, ProviderSpec, ProviderStatus, ProviderVersion, PullSecret,
+};
 pub use selector::{Operator, Requirement, Selector};
 pub use source::{ConfigMapRef, Document, Reference, Source, TemplateRef};
 pub use tls::{Authorities, AuthoritiesRef, Tls};

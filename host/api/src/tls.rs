@@ -46,7 +46,7 @@ pub struct Authorities {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AuthoritiesRef {
-    /// Its name, in the Device's namespace.
+    /// Its name, in the Device's namespace or, for a Provider, the operator's.
     #[schemars(length(min = 1, max = 253))]
     pub name: String,
     /// The key to read. Defaults to ca.crt.

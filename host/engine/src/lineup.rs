@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use linecard_intent::{SchemaError, Shape};
 use linecard_sandbox::{Component, Role, Terms};
+use linecard_transport::Transport;
+use linecard_transport::https::Scheme;
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +18,8 @@ pub enum LineupError {
     Schema { provider: String, family: String, cause: SchemaError },
     #[error("provider {writer} speaks {theirs}, but {platform}, which serves the platform, speaks {ours}")]
     Transport { writer: String, theirs: &'static str, platform: String, ours: &'static str },
+    #[error("provider {provider} says where passwords are sent, so it needs the grant {grant:?}")]
+    LoginNotGranted { provider: String, grant: String },
     #[error("these families need each other in a circle: {}", .0.join(", "))]
     Circle(Vec<String>),
 }
@@ -41,6 +45,9 @@ impl Provider {
         priority: i32,
     ) -> Result<Self, LineupError> {
         let name = name.into();
+        if let Some(grant) = component.description().login_grant().filter(|grant| !terms.grants.contains(grant)) {
+            return Err(LineupError::LoginNotGranted { provider: name, grant });
+        }
         let shapes = component.description().families.iter().map(|family| {
             Shape::new(family.schema.clone()).map(Arc::new).map_err(|cause| bad_schema(&name, &family.name, cause))
         });
@@ -52,6 +59,11 @@ impl Provider {
     pub fn verify_schemas(&self) -> Result<(), LineupError> {
         let mut families = self.component().description().families.iter().zip(&self.0.shapes);
         families.try_for_each(|(family, shape)| shape.verify().map_err(|it| bad_schema(self.name(), &family.name, it)))
+    }
+
+    /// Whether this is a clone of `other`.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub fn name(&self) -> &str {
@@ -90,7 +102,7 @@ pub(crate) struct Family {
 
 impl Family {
     pub(crate) fn is_served_by(&self, provider: &Provider) -> bool {
-        Arc::ptr_eq(&self.provider.0, &provider.0)
+        self.provider.is(provider)
     }
 }
 
@@ -134,6 +146,14 @@ impl Lineup {
     /// The provider that logs in, identifies the device, commits and saves.
     pub fn platform(&self) -> &Provider {
         &self.0.platform
+    }
+
+    pub fn transport(&self) -> Transport {
+        self.platform().component().description().transport
+    }
+
+    pub(crate) fn login_scheme(&self) -> Scheme {
+        self.platform().component().description().login.clone().unwrap_or_default()
     }
 
     /// The platform's provider, then each family writer that serves anything.

@@ -15,7 +15,8 @@ use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use kube::api::DynamicObject;
 use linecard_api::{
-    BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, Role, TemplateSpec,
+    BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, ProviderSpec,
+    Role, TemplateSpec,
 };
 use parking_lot::{RwLock, RwLockReadGuard};
 
@@ -41,12 +42,13 @@ pub(crate) struct World {
     pub(crate) device_groups: Shelf<Stored<DeviceGroupSpec>>,
     pub(crate) interface_groups: Shelf<Stored<InterfaceGroupSpec>>,
     pub(crate) templates: Shelf<Stored<TemplateSpec>>,
+    pub(crate) providers: Shelf<Stored<ProviderSpec>>,
     pub(crate) config_maps: Shelf<ConfigMap>,
     pub(crate) secrets: Shelf<Secret>,
     pub(crate) definitions: BTreeMap<&'static Kind, Definition>,
     /// The configs aimed at each device, whether or not it exists.
     aimed: HashMap<Key, BTreeSet<Key>>,
-    /// The objects that each device asked for by name, whether or not they exist.
+    /// The objects that each device or provider asked for by name, whether or not they exist.
     lookups: HashMap<Key, HashSet<Key>>,
 }
 
@@ -56,10 +58,11 @@ impl World {
     }
 }
 
-/// Devices and bundles that need a run.
+/// Objects that need a run.
 pub(crate) struct Work {
     pub(crate) devices: UnboundedReceiver<Key>,
     pub(crate) bundles: UnboundedReceiver<Key>,
+    pub(crate) providers: UnboundedReceiver<Key>,
 }
 
 pub(crate) struct Cache {
@@ -68,13 +71,15 @@ pub(crate) struct Cache {
     unlisted: tokio::sync::watch::Sender<BTreeSet<&'static str>>,
     devices: UnboundedSender<Key>,
     bundles: UnboundedSender<Key>,
+    providers: UnboundedSender<Key>,
 }
 
 impl Cache {
     pub(crate) fn new() -> (Self, Work) {
-        let ((devices, device_work), (bundles, bundle_work)) = (unbounded(), unbounded());
-        let cache = Self { world: RwLock::default(), unlisted: Default::default(), devices, bundles };
-        (cache, Work { devices: device_work, bundles: bundle_work })
+        let [(devices, device_work), (bundles, bundle_work), (providers, provider_work)] =
+            [(); 3].map(|()| unbounded());
+        let cache = Self { world: RwLock::default(), unlisted: Default::default(), devices, bundles, providers };
+        (cache, Work { devices: device_work, bundles: bundle_work, providers: provider_work })
     }
 
     pub(crate) fn read(&self) -> RwLockReadGuard<'_, World> {
@@ -146,10 +151,24 @@ impl Cache {
         let new = object.map(Arc::new);
         let old = T::shelf(world).set(key, new.clone());
         for key in T::reach(world, Reach { old: old.as_deref(), new: new.as_deref() }) {
-            let queue = if key.kind == Role::Device.native().name { &self.devices } else { &self.bundles };
-            // A queue is closed only when the operator is stopping.
-            let _ = queue.unbounded_send(key);
+            self.wake(key);
         }
+    }
+
+    /// Runs the chosen devices again.
+    pub(crate) fn wake_devices(&self, chosen: impl Fn(&Device) -> bool) {
+        let world = self.read();
+        world.devices.all().filter(|it| chosen(&it.object)).for_each(|it| self.wake(Key::of(&it.object)));
+    }
+
+    fn wake(&self, key: Key) {
+        let queue = match key.kind {
+            kind if kind == Role::Device.native().name => &self.devices,
+            kind if kind == Role::Provider.native().name => &self.providers,
+            _ => &self.bundles,
+        };
+        // A queue is closed only when the operator is stopping.
+        let _ = queue.unbounded_send(key);
     }
 }
 

@@ -27,7 +27,11 @@ impl Cluster {
 
     /// For objects whose spec need not parse.
     pub(crate) fn untyped(&self, kind: &Kind, namespace: &str) -> Api<DynamicObject> {
-        Api::namespaced_with(self.client.clone(), namespace, &resource(kind))
+        if kind.is_namespaced() {
+            Api::namespaced_with(self.client.clone(), namespace, &resource(kind))
+        } else {
+            Api::all_with(self.client.clone(), &resource(kind))
+        }
     }
 
     pub(crate) async fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Result<Option<DynamicObject>, Error> {

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use linecard_api::{ConfigSpec, Device, DeviceConfig};
-use linecard_engine::{DeviceId, Engine};
+use linecard_engine::{Approval, DeviceId, Engine, Job, Lineup, Mode, Report};
 use linecard_intent::{ObjectName, Problem};
 use parking_lot::Mutex;
 
@@ -36,7 +36,7 @@ const RETRY_WHILE_WAITING: Duration = Duration::from_secs(5);
 pub(crate) struct Devices {
     cluster: Cluster,
     engine: Engine,
-    providers: Providers,
+    providers: Arc<Providers>,
     known: Mutex<HashMap<Key, Known>>,
 }
 
@@ -50,7 +50,7 @@ struct Known {
 impl Devices {
     /// The cache must have synced: the engine learns every serial number first, so that of two Devices that are one
     /// switch the newer is not written even if it runs first.
-    pub(crate) fn new(cluster: Cluster, engine: Engine, providers: Providers) -> Self {
+    pub(crate) fn new(cluster: Cluster, engine: Engine, providers: Arc<Providers>) -> Self {
         for Stored { object: device, .. } in cluster.cache.read().devices.all().map(Arc::as_ref) {
             if let Some(serial) = device.status.as_ref().and_then(|status| status.facts.as_ref()?.serial.as_ref()) {
                 engine.note_serial(&device_id(device), &device.spec.platform, serial);
@@ -88,6 +88,17 @@ impl Devices {
                 visit.report_obstacle(&obstacle).await
             }
         }
+    }
+
+    /// What a run with `lineup` would do, writing nothing. None if the device's objects allow no run.
+    pub(crate) async fn plan(&self, device: &Arc<Device>, lineup: Lineup) -> Option<Report> {
+        let (configs, prerequisites) = {
+            let world = self.cluster.cache.read();
+            (world.configs_aimed_at(&Key::of(device)), Prerequisites::of(device, &world))
+        };
+        let job = Visit { devices: self, device, configs, prerequisites }.gather_for(lineup).await.ok()?.job;
+        let job = Job { mode: Mode::Plan, approval: Approval::Any, ..job };
+        Some(self.engine.run(&job, &mut ClusterLedger::new(&self.cluster, device)).await)
     }
 
     /// Also lets go of a Device that has been deleted, or replaced by another of its name.

@@ -36,7 +36,9 @@ impl Notice {
 impl Cluster {
     /// Logs each notice and sends it as an Event. Losing an Event fails nothing.
     pub(crate) async fn announce<S: Spec>(&self, object: &Object<S>, notices: impl IntoIterator<Item = Notice>) {
-        let api = Api::<Event>::namespaced(self.client.clone(), object.namespace());
+        // Kubernetes keeps the Events of cluster-scoped objects in the default namespace.
+        let namespace = if object.kind.is_namespaced() { object.namespace() } else { "default" };
+        let api = Api::<Event>::namespaced(self.client.clone(), namespace);
         for notice in notices {
             let subject = format!("{}/{}/{}", object.kind.name, object.namespace(), object.name());
             tracing::info!(object = subject, reason = notice.reason, "{}", notice.message.escape_debug());

@@ -4,6 +4,7 @@
 //! watches -> cache -> which devices and bundles a change reaches -> queues
 //!   device:  gather claims (resolver) -> run (engine, ledger) -> status, Events, revisions, apply logs
 //!   bundle:  one config for each selected Device -> totals
+//!   provider: fetch -> verify -> compile -> preview on its devices -> switch
 //! ```
 //!
 //! What to write is decided by pure functions, mostly in `status`; `cluster` does the writing.
@@ -36,9 +37,11 @@ use crate::cache::Cache;
 use crate::cluster::Cluster;
 use crate::device::Devices;
 pub use crate::error::Error;
-use crate::providers::Providers;
+pub use crate::providers::terms_of;
+use crate::providers::{Controller, Providers};
 
 const BUNDLES_AT_ONCE: usize = 4;
+const PROVIDERS_AT_ONCE: usize = 8;
 /// Under the 30 seconds that a pod gets by default.
 const GRACE: Duration = Duration::from_secs(25);
 
@@ -83,16 +86,22 @@ async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> 
     let _watches = cache::watch(&cluster.client, &cluster.cache);
 
     let start = async {
-        let (key, providers) = tokio::try_join!(key::fingerprint_key(&cluster.client, &namespace), Providers::load())?;
+        let (key, providers) = tokio::try_join!(
+            key::fingerprint_key(&cluster.client, &namespace),
+            Providers::load(cluster.cache.clone())
+        )?;
         cluster.cache.synced().await;
-        Ok(Arc::new(Devices::new(cluster.clone(), Engine::new(key), providers)))
+        let providers = Arc::new(providers);
+        let devices = Arc::new(Devices::new(cluster.clone(), Engine::new(key), providers.clone()));
+        Ok((devices.clone(), Arc::new(Controller::new(cluster.clone(), devices, providers, namespace.clone()))))
     };
-    let Some(devices) = stop.run_until_cancelled(start).await.transpose()? else { return Ok(()) };
+    let Some((devices, providers)) = stop.run_until_cancelled(start).await.transpose()? else { return Ok(()) };
     tracing::info!(namespace, "running");
 
     tokio::join!(
         queue::serve(work.devices, options.concurrency.get(), stop, |key| devices.clone().reconcile(key)),
         queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| bundle::reconcile(cluster.clone(), key)),
+        queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| providers.clone().reconcile(key)),
     );
     devices.close().await;
     Ok(())

@@ -1,28 +1,114 @@
-//! Which providers serve a device.
+//! Which providers serve a device, and which may change one that is in sync.
+//!
+//! A Provider's `status.serving` decides. This is only the code behind it, which `reconcile` loads
+//! before status names it, so a swap is one status write and no run ever waits for a compiler.
 
-use linecard_api::Device;
-use linecard_engine::{Lineup, LineupError, Provider};
-use linecard_sandbox::{Sandbox, Terms};
+mod copies;
+mod fetch;
+mod preview;
+mod reconcile;
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use linecard_api::{Budgets, Device, Promotion, ProviderSpec, ProviderVersion};
+use linecard_engine::{Approval, Lineup, LineupError, Provider};
+use linecard_sandbox::{Budget, Component, Sandbox, Terms};
+use parking_lot::{Mutex, RwLock};
+
+pub(crate) use self::reconcile::Controller;
 use crate::Error;
+use crate::cache::{Cache, Key};
+
+/// Time enough for every device to have the run that a swap starts.
+const CLEARANCE_LASTS: Duration = Duration::from_mins(30);
 
 type LoadError = Box<dyn std::error::Error + Send + Sync>;
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unserved {
+    #[error("Provider/{0} serves this device and is not loaded; no other code stands in for it")]
+    Waiting(String),
+    #[error(transparent)]
+    Lineup(#[from] LineupError),
+}
+
 pub(crate) struct Providers {
+    sandbox: Sandbox,
+    cache: Arc<Cache>,
     bundled: Vec<Provider>,
+    /// By the name of the Provider object: the version that serves and, during a swap, the next.
+    loaded: RwLock<HashMap<String, Vec<Provider>>>,
+    clearances: Mutex<Vec<Clearance>>,
+}
+
+/// Devices that these components were shown not to change, or were allowed to.
+struct Clearance {
+    digests: BTreeSet<String>,
+    devices: HashSet<Key>,
+    given: Instant,
+}
+
+/// One Provider as it would be after a swap: with another version, or gone.
+#[derive(Clone, Copy)]
+struct Swap<'a> {
+    name: &'a str,
+    to: Option<&'a Provider>,
 }
 
 impl Providers {
-    pub(crate) async fn load() -> Result<Self, Error> {
-        Ok(Self { bundled: load_bundled().await.map_err(Error::Providers)? })
+    pub(crate) async fn load(cache: Arc<Cache>) -> Result<Self, Error> {
+        let (sandbox, bundled) = load_bundled().await.map_err(Error::Providers)?;
+        Ok(Self { sandbox, cache, bundled, loaded: RwLock::default(), clearances: Mutex::default() })
     }
 
-    pub(crate) fn lineup(&self, device: &Device) -> Result<Lineup, LineupError> {
-        Lineup::assemble(&device.spec.platform, self.bundled.iter().cloned())
+    pub(crate) fn lineup(&self, device: &Device) -> Result<Lineup, Unserved> {
+        self.lineup_after(device, None)
+    }
+
+    /// Any other provider must first show that it changes nothing on this device.
+    pub(crate) fn approval(&self, device: &Device) -> Approval {
+        let mut digests = BTreeSet::new();
+        for provider in self.cache.read().providers.all().map(|stored| &stored.object) {
+            digests.extend(provider.spec.approved_digests.iter().cloned());
+            let serving = serving(provider).filter(|_| provider.spec.promotion == Promotion::Immediate);
+            digests.extend(serving.map(|version| version.digest.clone()));
+        }
+        let key = Key::of(device);
+        let mut clearances = self.clearances.lock();
+        clearances.retain(|clearance| clearance.given.elapsed() < CLEARANCE_LASTS);
+        digests.extend(clearances.iter().filter(|it| it.devices.contains(&key)).flat_map(|it| it.digests.clone()));
+        Approval::Digests(digests)
+    }
+
+    fn lineup_after(&self, device: &Device, swap: Option<Swap>) -> Result<Lineup, Unserved> {
+        let mut candidates = self.bundled.clone();
+        let (world, loaded) = (self.cache.read(), self.loaded.read());
+        for object in world.providers.all().map(|stored| &stored.object) {
+            if !object.spec.device_selector.matches(device.labels()) {
+                continue;
+            }
+            if let Some(swap) = swap.filter(|swap| swap.name == object.name()) {
+                candidates.extend(swap.to.cloned());
+            } else if let Some(version) = serving(object).filter(|version| version.platform == device.spec.platform) {
+                let found = loaded.get(object.name()).into_iter().flatten().find(|it| it.digest() == version.digest);
+                candidates.push(found.cloned().ok_or_else(|| Unserved::Waiting(object.name().to_owned()))?);
+            }
+        }
+        Ok(Lineup::assemble(&device.spec.platform, candidates)?)
+    }
+
+    fn clear(&self, digests: BTreeSet<String>, devices: HashSet<Key>) {
+        self.clearances.lock().push(Clearance { digests, devices, given: Instant::now() });
     }
 }
 
-async fn load_bundled() -> Result<Vec<Provider>, LoadError> {
+fn serving(provider: &linecard_api::Provider) -> Option<&ProviderVersion> {
+    provider.status.as_ref()?.serving.as_ref()
+}
+
+async fn load_bundled() -> Result<(Sandbox, Vec<Provider>), LoadError> {
     let sandbox = Sandbox::new(linecard_toolchain::tool_cache().map(|cache| cache.join("code")))?;
     let mut providers = Vec::new();
     for bundled in linecard_bundled::providers()? {
@@ -30,5 +116,24 @@ async fn load_bundled() -> Result<Vec<Provider>, LoadError> {
         let terms = Terms { grants: component.description().read_grants.clone(), ..Terms::default() };
         providers.push(Provider::new(bundled.name, component, terms, 0)?);
     }
-    Ok(providers)
+    Ok((sandbox, providers))
+}
+
+/// What a Provider's spec allows its component. A bundled one has the grants that it asks for.
+pub fn terms_of(spec: &ProviderSpec, component: &Component, is_bundled: bool) -> Terms {
+    let Budgets { cpu_milliseconds, wall_seconds, memory_mib, requests, traffic_mib, log_kib, result_mib } =
+        spec.budgets;
+    let default = Budget::default();
+    let scaled = |count: Option<u32>, unit: usize| Some(usize::try_from(count?).ok()?.saturating_mul(unit));
+    let budget = Budget {
+        cpu_time: cpu_milliseconds.map_or(default.cpu_time, |time| Duration::from_millis(time.into())),
+        wall_time: wall_seconds.map_or(default.wall_time, |time| Duration::from_secs(time.into())),
+        memory_bytes: scaled(memory_mib, 1 << 20).unwrap_or(default.memory_bytes),
+        requests: scaled(requests, 1).unwrap_or(default.requests),
+        traffic_bytes: scaled(traffic_mib, 1 << 20).unwrap_or(default.traffic_bytes),
+        log_bytes: scaled(log_kib, 1 << 10).unwrap_or(default.log_bytes),
+        result_bytes: scaled(result_mib, 1 << 20).unwrap_or(default.result_bytes),
+    };
+    let asked = component.description().read_grants.iter().filter(|_| is_bundled);
+    Terms { budget, grants: spec.grants.iter().chain(asked).cloned().collect() }
 }

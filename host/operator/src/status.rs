@@ -8,6 +8,7 @@ pub(crate) mod config;
 pub(crate) mod device;
 mod family;
 pub(crate) mod notices;
+pub(crate) mod provider;
 
 use jiff::Timestamp;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
@@ -31,6 +32,8 @@ pub(crate) enum Obstacle {
     Problem(Problem),
     #[error("{0}")]
     NoProvider(String),
+    #[error("{0}")]
+    ProviderNotLoaded(String),
     #[error("{0} is being deleted or is missing, so the device is left as it is")]
     Dismantled(String),
 }
@@ -42,6 +45,7 @@ impl Obstacle {
             Self::Paused(_) => (Phase::Paused, "DevicePaused"),
             Self::Problem(problem) => (Phase::Failed, problem_reason(problem)),
             Self::NoProvider(_) => (Phase::Failed, "NoProvider"),
+            Self::ProviderNotLoaded(_) => (Phase::Pending, "ProviderNotLoaded"),
             Self::Dismantled(_) => (Phase::Pending, "Dismantled"),
         };
         Verdict::new(phase, reason, self)
@@ -120,13 +124,17 @@ fn clipped_to(text: &str, limit: usize) -> String {
 }
 
 /// The first few items, and a count of the rest. None if there are none.
-fn summary(mut items: impl Iterator<Item = String>, separator: &str) -> Option<String> {
+fn summary(items: impl Iterator<Item = String>, separator: &str) -> Option<String> {
+    Some(first_few(items).join(separator)).filter(|text| !text.is_empty())
+}
+
+fn first_few(mut items: impl Iterator<Item = String>) -> Vec<String> {
     let mut shown: Vec<String> = items.by_ref().take(MAX_LINES).map(|item| clipped(&item)).collect();
     match items.count() {
         0 => {}
         more => shown.push(format!("and {more} more")),
     }
-    (!shown.is_empty()).then(|| shown.join(separator))
+    shown
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -3,8 +3,8 @@
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use linecard_api::{
-    BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, Object, Role,
-    Selector, Spec, TemplateSpec, names,
+    BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, Object,
+    ProviderSpec, Role, Selector, Spec, TemplateSpec, names,
 };
 
 use super::{Key, Shelf, Stored, World};
@@ -94,7 +94,8 @@ impl Cached for DeviceSpec {
             let selecting = bundles.filter(|bundle| bundle.spec.selector.matches(device.labels()));
             selecting.map(Key::of).chain([Key::of(device)]).collect::<Vec<_>>()
         };
-        change.objects().flat_map(with_bundles).collect()
+        // A provider counts the devices that it serves.
+        change.objects().flat_map(with_bundles).chain(world.providers.keys().cloned()).collect()
     }
 }
 
@@ -134,6 +135,19 @@ impl Cached for BundleSpec {
 
     fn reach(_: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
         change.objects().filter(|_| change.is_edit()).map(Key::of).collect()
+    }
+}
+
+impl Cached for ProviderSpec {
+    fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
+        &mut world.providers
+    }
+
+    /// Its own run wakes its devices, once its code is loaded. The others may have won or lost some.
+    fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+        let swapped = change.alters(|it| Some(&it.object.status.as_ref()?.serving.as_ref()?.digest));
+        let all = change.objects().map(Key::of).chain(world.providers.keys().cloned());
+        all.filter(|_| change.is_edit() || swapped).collect()
     }
 }
 
@@ -201,7 +215,10 @@ macro_rules! data_holder {
             }
 
             fn reach(world: &mut World, change: Reach<Self>) -> Vec<Key> {
-                if change.alters(|it| &it.data) { readers(world, &change) } else { Vec::new() }
+                // A provider reads binaryData, which is not kept, so any change may concern it.
+                let concerns =
+                    |reader: &Key| change.alters(|it| &it.data) || reader.kind == Role::Provider.native().name;
+                readers(world, &change).into_iter().filter(concerns).collect()
             }
         }
     };

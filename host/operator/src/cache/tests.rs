@@ -28,7 +28,7 @@ impl Bench {
     }
 
     fn queued(&mut self) -> Vec<String> {
-        let Work { devices, bundles } = &mut self.work;
+        let Work { devices, bundles, .. } = &mut self.work;
         let keys = std::iter::from_fn(|| devices.try_recv().or_else(|_| bundles.try_recv()).ok());
         keys.map(|key| key.name).collect::<BTreeSet<_>>().into_iter().collect()
     }

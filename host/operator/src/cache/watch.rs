@@ -15,7 +15,8 @@ use kube::runtime::watcher::{self, Event};
 use kube::runtime::{WatchStreamExt, watcher as watch_api};
 use kube::{Api, Client, Resource};
 use linecard_api::{
-    BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, TemplateSpec, names,
+    BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, ProviderSpec,
+    TemplateSpec, names,
 };
 use serde::de::DeserializeOwned;
 use tokio::sync::watch::{Receiver, Sender};
@@ -40,6 +41,7 @@ pub(crate) fn watch(client: &Client, cache: &Arc<Cache>) -> JoinSet<()> {
     watches.kinds::<DeviceGroupSpec>();
     watches.kinds::<InterfaceGroupSpec>();
     watches.kinds::<TemplateSpec>();
+    watches.kinds::<ProviderSpec>();
     let readable = watcher::Config::default().labels(&format!("{}=true", names::READABLE_LABEL));
     watches.built_in(Secret::KIND, readable, |it: Secret| Secret { metadata: essentials(it.metadata), ..it });
     watches.built_in(ConfigMap::KIND, watcher::Config::default(), |it: ConfigMap| ConfigMap {
@@ -128,6 +130,7 @@ where
             Err(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 404 => {
                 cache.set_listed(kind, true);
             }
+            Err(watcher::Error::WatchError(status)) if status.code == 410 => tracing::debug!("listing {kind} again"),
             Err(error) => tracing::warn!("cannot watch {kind}: {error}"),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use linecard_api::{DeviceConfig, Kind};
-use linecard_engine::{Approval, Job, Lineup, Mode};
+use linecard_engine::{Job, Lineup, Mode};
 use linecard_intent::{Absentees, Claim, Field, ObjectName, Problem};
 use linecard_resolver::{Resolved, Trail, object_name, resolve};
 
@@ -11,6 +11,7 @@ use super::catalog::CachedCatalog;
 use super::{Halt, Visit, device_id};
 use crate::Error;
 use crate::cache::Key;
+use crate::providers::Unserved;
 use crate::status::{self, Obstacle};
 
 pub(super) struct Gathered {
@@ -25,11 +26,21 @@ pub(super) struct Gathered {
 
 impl Visit<'_> {
     pub(super) async fn gather(&self) -> Result<Gathered, Halt> {
-        let device = self.device;
-        let lineup = self.devices.providers.lineup(device).map_err(|error| {
-            let problem = Problem::unresolved(&object_name(device), Field::dotted("spec.platform"), error.to_string());
-            Obstacle::NoProvider(problem.to_string())
+        let lineup = self.devices.providers.lineup(self.device).map_err(|error| match error {
+            Unserved::Waiting(_) => Obstacle::ProviderNotLoaded(error.to_string()),
+            Unserved::Lineup(error) => {
+                let problem =
+                    Problem::unresolved(&object_name(self.device), Field::dotted("spec.platform"), error.to_string());
+                Obstacle::NoProvider(problem.to_string())
+            }
         })?;
+        let gathered = self.gather_for(lineup).await?;
+        self.guard_against_dismantling(&gathered.job.claims).await?;
+        Ok(gathered)
+    }
+
+    pub(super) async fn gather_for(&self, lineup: Lineup) -> Result<Gathered, Halt> {
+        let device = self.device;
         let (catalog, resolved) = self.resolve(lineup.clone()).await?;
         let Resolved { login, mut claims, secrets, holds, problems, warnings, trail, .. } = resolved;
         let login = login.map_err(Obstacle::Problem)?;
@@ -45,7 +56,6 @@ impl Visit<'_> {
             // Like deleting a config, deleting a layer leaves the device as it is.
             claim.policy.keep_relinquished |= catalog.has_lost_a_layer(&config.object);
         }
-        self.guard_against_dismantling(&claims).await?;
 
         let layers = claims.iter().map(|claim| (claim.object.clone(), catalog.layers_of(claim))).collect();
         let job = Job {
@@ -53,7 +63,7 @@ impl Visit<'_> {
             login,
             known_host_key: device.status.as_ref().and_then(|status| status.host_key.clone()),
             lineup,
-            approval: Approval::Any,
+            approval: self.devices.providers.approval(device),
             claims,
             absentees: Absentees::LetGo,
             secrets,

@@ -7,14 +7,14 @@ use k8s_openapi::api::core::v1::Namespace;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::{Api, Resource};
-use linecard_api::{DeletionPolicy, Device, DeviceConfig, Kind, names};
+use linecard_api::{DeletionPolicy, Device, DeviceConfig, Kind, Object, Spec, names};
 use serde::de::DeserializeOwned;
 
 use crate::Error;
-use crate::cache::{Definition, World};
+use crate::cache::{Cached, Definition, World};
 use crate::cluster::Cluster;
 
-pub(super) fn has_finalizer(config: &DeviceConfig) -> bool {
+pub(super) fn has_finalizer<S: Spec>(config: &Object<S>) -> bool {
     config.metadata.finalizers.iter().flatten().any(|name| name == names::FINALIZER)
 }
 
@@ -39,7 +39,7 @@ pub(super) fn lost_definition(world: &World) -> Option<String> {
 }
 
 impl Cluster {
-    pub(super) async fn set_finalizer(&self, config: &DeviceConfig, wanted: bool) -> Result<(), Error> {
+    pub(crate) async fn set_finalizer<S: Cached>(&self, config: &Object<S>, wanted: bool) -> Result<(), Error> {
         if has_finalizer(config) == wanted {
             return Ok(());
         }

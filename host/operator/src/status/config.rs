@@ -17,7 +17,8 @@ pub(crate) fn reported(config: &DeviceConfig, report: &ClaimReport, now: Timesta
         leave_unchecked(&mut status, verdict.phase);
     } else {
         status.family_statuses = report.families.iter().take(MAX_ITEMS).map(|it| family::status(config, it)).collect();
-        status.drift = drift(&status.family_statuses, verdict.phase);
+        let were_read = if report.problems.is_empty() { status.family_statuses.as_slice() } else { &[] };
+        status.drift = drift(were_read, verdict.phase);
     }
     status.transport_fallbacks = report.fallbacks.iter().map(|it| fallback(config, *it)).collect();
     if report.attempt.is_some() {

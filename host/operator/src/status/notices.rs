@@ -50,7 +50,8 @@ fn for_family(
     let reverted = summary(reverted.iter().map(|it| it.change.path.to_string()), ", ");
     let left = summary(report.left_behind.iter().map(ToString::to_string), "; ");
     [
-        (!changed.is_empty()).then(|| (Normal, "Applied", format!("{} applied", counted(changed.len(), "change")))),
+        (!changed.is_empty())
+            .then(|| (Normal, "Applied", format!("{} applied", counted(changed.len(), "leaf change")))),
         reverted.map(|leaves| (Normal, "DriftReverted", format!("reverted {leaves}"))),
         is_new(|it| &it.drift_summary).then(|| (Warning, "Drifted", family::divergence(config, report))),
         left.filter(|_| is_new(|it| &it.message)).map(|leaves| (Warning, "LeftBehind", leaves)),

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use linecard_api::{ConfigBundle, ConfigStatus, DeviceConfig, DevicePhase, DriftPolicy};
 use linecard_engine::{self as engine, Attempt, ClaimReport, Contact, Fallback, FamilyReport, Identity};
-use linecard_intent::{Cause, Change, Difference, Failure, FailureKind, Fate, Impact, ObjectName};
+use linecard_intent::{Cause, Change, Difference, Failure, FailureKind, Fate, Field, Impact, ObjectName};
 use serde_json::json;
 
 use super::bundle::Member;
@@ -107,6 +107,15 @@ fn an_unreachable_device_is_unknown_and_a_deleted_config_says_how_to_let_go() {
     config.metadata.deletion_timestamp = Some(Time(NOW));
     let message = tell(&mut config, &unreachable).0.conditions.remove(0).message;
     assert!(message.contains("set spec.deletionPolicy to Orphan") && message.chars().count() < 1100);
+}
+
+#[test]
+fn invalid_intent_is_named_and_claims_no_knowledge_of_drift() {
+    let mut invalid = report(engine::Phase::Failed, vec![]);
+    invalid.problems = vec![Problem::invalid(&invalid.object, Field::dotted("spec.source"), "is wrong")];
+    let (status, events) = tell(&mut fixtures::config("c"), &invalid);
+    assert_eq!((status.phase, status.drift.as_str()), (Phase::Failed, "unknown"));
+    assert_eq!(events, ["Warning Invalid DeviceConfig/c: spec.source: is wrong"]);
 }
 
 #[test]

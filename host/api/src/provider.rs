@@ -152,6 +152,7 @@ pub enum Promotion {
     Immediate,
 }
 
+/// Which version serves, and what stands in the way of the next.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ProviderStatus {

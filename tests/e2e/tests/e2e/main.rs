@@ -1,0 +1,27 @@
+//! Linecard as its users meet it. One binary, so that every test shares one API server and one call of `validate`.
+
+#![cfg(test)]
+
+mod bad_input;
+mod bundles;
+mod deletion;
+mod devices;
+mod drift;
+mod field_faults;
+mod history;
+mod layers;
+mod main_job;
+mod network_as_code;
+mod ownership;
+mod recovery;
+mod round_trip;
+mod secrets;
+mod templates;
+mod tenancy;
+mod transactions;
+
+/// Tests start in the order of their names, and this one has to be last.
+#[test]
+fn zz_every_payload_passes_its_vendors_validate() {
+    println!("{} distinct payloads", linecard_e2e::vendor::validate_all());
+}

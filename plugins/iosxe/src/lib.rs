@@ -6,16 +6,19 @@ mod management;
 mod packet_names;
 pub mod probe;
 pub mod session;
+mod vlan_database;
 
 use linecard_sdk::netconf::{Host, Netconf};
 use linecard_sdk::{Provider, Role};
 use session::Iosxe;
 
 /// Paths in the tables continue from `/native`, and `x:` stands for the module `Cisco-IOS-XE-x`.
-pub const MODEL: Netconf = Netconf::new("native:native", "http://cisco.com/ns/yang/Cisco-IOS-XE-{}").namespaces(&[
-    ("sisf", "http://cisco.com/ns/yang/ios-xe/sisf"),
-    ("template", "http://cisco.com/ns/yang/ios-xe/template"),
-]);
+pub const MODEL: Netconf = Netconf::new("native:native", "http://cisco.com/ns/yang/Cisco-IOS-XE-{}")
+    .namespaces(&[
+        ("sisf", "http://cisco.com/ns/yang/ios-xe/sisf"),
+        ("template", "http://cisco.com/ns/yang/ios-xe/template"),
+    ])
+    .amended_by(vlan_database::amend);
 
 /// The provider over any session, so that tests can run it natively.
 pub const fn provider<S>(session: S) -> Provider<Netconf<Iosxe<S>>> {

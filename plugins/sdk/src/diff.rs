@@ -294,6 +294,7 @@ fn lost_vlans(node: &Node, change: &Change) -> Option<Vlans> {
 fn is_entangled(node: &Node) -> bool {
     let has_conditions = node.routes.is_empty() || node.routes.iter().any(|route| !route.tests.is_empty());
     has_conditions
+        || !node.partners.is_empty()
         || match node.form {
             Form::Leaf(_) => node.routes.iter().any(|route| route.mentions().next().is_some()),
             Form::List => node.whole || !node.sightings.is_empty() || node.keys().any(|key| !key.required),

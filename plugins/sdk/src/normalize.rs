@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::table::{Alias, Node, find};
+use crate::table::{Alias, Node, Shorthand, find};
 use crate::trail::{Trail, invalid};
 use crate::{Error, Step};
 
@@ -71,7 +71,22 @@ fn contents(members: &[Node], object: &mut Object, at: Option<&Trail<'_>>) -> Re
     Ok(())
 }
 
+fn expand(object: &mut Object, at: &Trail<'_>) -> Result<(), Error> {
+    for Shorthand { name, kind, expand } in &at.node.shorthands {
+        let Some(value) = object.remove(*name).filter(|value| !value.is_null()) else { continue };
+        let value =
+            kind.canonical(&value).ok_or_else(|| named(Some(at), name, &format!("expected {}", kind.expected())))?;
+        for (member, value) in expand(&value).as_object().into_iter().flatten() {
+            if object.insert(member.clone(), value.clone()).is_some_and(|written| written != *value) {
+                return Err(named(Some(at), name, &format!("contradicts {member}")));
+            }
+        }
+    }
+    Ok(())
+}
+
 fn rename(members: &[Node], object: &mut Object, at: Option<&Trail<'_>>) -> Result<(), Error> {
+    at.map_or(Ok(()), |at| expand(object, at))?;
     for (node, alias) in members.iter().flat_map(|node| node.aliases.iter().map(move |alias| (node, alias))) {
         if belongs_to_namesake(members, alias, object) {
             continue;

@@ -30,11 +30,21 @@ fn object(members: &[Node]) -> Value {
     schema
 }
 
+/// A group, or an entry of a list.
+fn holder(node: &Node) -> Value {
+    let mut schema = object(&node.members);
+    for shorthand in &node.shorthands {
+        schema["properties"][shorthand.name] = shorthand.kind.schema();
+        schema["properties"][shorthand.name]["x-linecard-shorthand"] = true.into();
+    }
+    schema
+}
+
 fn member(node: &Node) -> Value {
     let mut schema = match node.kind() {
         Some(kind) => leaf(node, kind),
         None if node.is_list() => list(node),
-        None => object(&node.members),
+        None => holder(node),
     };
     if let Some(about) = node.about {
         schema["description"] = about.into();
@@ -60,7 +70,7 @@ fn leaf(node: &Node, kind: &Kind) -> Value {
 
 fn list(node: &Node) -> Value {
     let mut schema = json!({"type": "array"});
-    schema["items"] = object(&node.members);
+    schema["items"] = holder(node);
     if node.keys().next().is_some() {
         schema["x-linecard-keys"] = node.keys().map(Node::name).collect();
         if node.whole {

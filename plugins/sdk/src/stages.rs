@@ -76,7 +76,7 @@ impl Planner<'_> {
         }
         if change.after.is_some() {
             let partners = node.partners.iter().filter(|name| **name != node.name);
-            partners.filter_map(|name| find(siblings, name)).for_each(|it| self.add_partner(it, change, moment));
+            partners.filter_map(|name| find(siblings, name)).try_for_each(|it| self.add_partner(it, change, moment))?;
         }
         if !node.is_set(change.after.as_ref()) {
             self.add_implied(&nodes, change);
@@ -123,16 +123,18 @@ impl Planner<'_> {
         }
     }
 
-    fn add_partner(&mut self, partner: &Node, change: &Change, moment: Moment) {
+    fn add_partner(&mut self, partner: &Node, change: &Change, moment: Moment) -> Result<(), Error> {
         let path = sibling(&change.path, partner.name());
         // What was read of a write-only leaf is not what was written, so it cannot be sent back.
         if partner.write_only {
             let value = lookup(self.table, self.desired, &path).or(partner.default.as_ref()).cloned();
-            if value.is_some() || !partner.secret {
-                self.plan.edits.push(Edit { path: path.clone(), value, moment });
+            if value.is_none() && partner.secret && lookup(self.table, self.observed, &path).is_some() {
+                return Err(invalid(change.path.clone(), format!("can only change along with {}", partner.name())));
             }
+            self.plan.edits.push(Edit { path: path.clone(), value, moment });
         }
         self.plan.resend.push((moment, path));
+        Ok(())
     }
 }
 

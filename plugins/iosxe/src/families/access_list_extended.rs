@@ -7,26 +7,39 @@ use crate::common::name;
 use crate::packet_names::{DSCP, ICMP_MESSAGES, PORTS, PRECEDENCES, PROTOCOLS, TYPES_OF_SERVICE};
 
 const LAST_SEQUENCE: i64 = 2_147_483_647;
+const TCP_FLAGS: &[&str] = &["ack", "fin", "psh", "rst", "syn", "urg"];
 const MOST_PORTS: usize = 10;
 
-pub(super) const ACCESS_LIST_EXTENDED: Family =
-    Family::new("access_list_extended", || {
-        list("extended", "ip/access-list/acl:extended[name]", [
-        key("name", name()).example("WEB").example("100"),
-        list("entries", "access-list-seq-rule[sequence]", [
-            key("sequence", int(1, LAST_SEQUENCE)),
-            leaf("remark", "remarks", text(100)).until("17.18", "remark"),
-            rule(),
-        ])
-        .example(json!({"action": "permit", "protocol": "tcp", "source": {"any": true}, "destination": {"any": true}}))
-        .whole()
-        .check(is_complete)
-        .steps(steps)
-        .disruptive(),
-    ])
+pub(super) const ACCESS_LIST_EXTENDED: Family = Family::new("access_list_extended", || {
+    list(
+        "extended",
+        "ip/access-list/acl:extended[name]",
+        [
+            key("name", name()).example("WEB").example("100"),
+            list(
+                "entries",
+                "access-list-seq-rule[sequence]",
+                [
+                    key("sequence", int(1, LAST_SEQUENCE)),
+                    leaf("remark", "remarks", text(100)).until("17.18", "remark"),
+                    rule(),
+                ],
+            )
+            .example(
+                json!({"action": "permit", "protocol": "tcp", "source": {"any": true}, "destination": {"any": true}}),
+            )
+            .shorthand("tcp_flags", set_of(one_of(TCP_FLAGS)), |flags| {
+                flags.as_array().into_iter().flatten().filter_map(|flag| Some((flag.as_str()?, true))).collect()
+            })
+            .whole()
+            .check(is_complete)
+            .steps(steps)
+            .disruptive(),
+        ],
+    )
     .model("access_lists.extended")
     .disruptive()
-    });
+});
 
 fn rule() -> Node {
     let icmp_message = any_of([int(0, 255), one_of(ICMP_MESSAGES)]);
@@ -42,8 +55,7 @@ fn rule() -> Node {
                 "dst",
                 ["dest-ipv4-address", "dest-mask", "dst-any", "dst-host-address", "dst-object-group"],
             ),
-            all(["ack", "fin", "psh", "rst", "syn", "urg", "established", "fragments", "log"]
-                .map(|name| flag(name, name))),
+            all(TCP_FLAGS.iter().chain(&["established", "fragments", "log"]).map(|name| flag(*name, *name))),
             flag("log_input", "log-input"),
             leaf("icmp_message_type", "msg-type", icmp_message)
                 .only_if("icmp_message_type", Value::is_number)

@@ -4,6 +4,7 @@ use linecard_sdk::prelude::*;
 
 use crate::common::name;
 use crate::management::{lockout, management_interface};
+use crate::vlan_database::is_built_in;
 
 pub(super) const VLAN: Family = Family::new("vlan", || {
     within(
@@ -95,11 +96,6 @@ fn overlay() -> Node {
         )
         .since("17.15"),
     ])
-}
-
-/// VLAN 1, and those reserved for FDDI and Token Ring.
-fn is_built_in(vlan: &Value) -> bool {
-    matches!(vlan["id"].as_i64(), Some(1 | 1002..=1005))
 }
 
 fn protect_management(review: &Review<'_>) -> Option<(Impact, String)> {

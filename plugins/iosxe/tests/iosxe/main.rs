@@ -8,3 +8,4 @@ mod datastore;
 mod every_key;
 mod model;
 mod paths;
+mod session;

@@ -31,7 +31,11 @@ use crate::{Device, Driver, Error, Stage, State};
 pub struct Netconf<S = Host> {
     model: Model,
     session: S,
+    amend: Option<Amend>,
 }
+
+/// Adds to the state of the family named what the configuration does not show.
+pub type Amend = fn(&dyn Session, &str, &mut State) -> Result<(), Error>;
 
 /// Where paths start, and what their prefixes stand for.
 #[derive(Clone, Copy)]
@@ -51,7 +55,7 @@ impl Model {
 impl Netconf {
     /// Paths continue from `root`, which may be empty. The `{}` in `namespace` stands for a path's `prefix:`.
     pub const fn new(root: &'static str, namespace: &'static str) -> Self {
-        Self { model: Model { root, namespace, exceptions: &[] }, session: Host }
+        Self { model: Model { root, namespace, exceptions: &[] }, session: Host, amend: None }
     }
 
     /// Prefixes whose namespaces do not follow the pattern.
@@ -60,9 +64,15 @@ impl Netconf {
         self
     }
 
+    /// Calls `amend` on each state that is read.
+    pub const fn amended_by(mut self, amend: Amend) -> Self {
+        self.amend = Some(amend);
+        self
+    }
+
     /// The same driver over another session, such as a test's.
     pub const fn over<S>(&self, session: S) -> Netconf<S> {
-        Netconf { model: self.model, session }
+        Netconf { model: self.model, session, amend: self.amend }
     }
 }
 
@@ -75,6 +85,10 @@ impl<S: Session> Netconf<S> {
     /// Every node that a table may read or write on its device, to check against a model.
     pub fn targets(&self, table: &Table) -> Result<Vec<Target>, Error> {
         Ok(targets::targets(&Mapping::new(table, &self.model)?))
+    }
+
+    fn amend(&self, table: &Table, mut state: State) -> Result<State, Error> {
+        self.amend.map_or(Ok(()), |amend| amend(&self.session, table.family, &mut state)).map(|()| state)
     }
 
     fn read(&self, mappings: &[Mapping<'_>], name_unmodelled: bool) -> Result<Vec<State>, Error> {
@@ -97,7 +111,9 @@ impl<S: Session> Driver for Netconf<S> {
         let mappings = tables.iter().map(|table| Mapping::new(table, &self.model)).collect::<Result<Vec<_>, _>>()?;
         let refusal = match self.read(&mappings, name_unmodelled) {
             Err(refusal @ Error::Refused(_)) => refusal,
-            outcome => return Ok(outcome?.into_iter().map(Ok).collect()),
+            outcome => {
+                return tables.iter().zip(outcome?).map(|(table, state)| self.amend(table, state).map(Ok)).collect();
+            }
         };
         if mappings.len() == 1 {
             return Ok(vec![Err(refusal)]);
@@ -143,7 +159,7 @@ fn edits(mapping: &Mapping<'_>, observed: &Value, stages: &[Stage], spare: Spare
         before = after;
     }
     match before.unplaced.into_iter().find(|problem| !already_unplaced.contains(problem)) {
-        Some(problem) => Err(problem),
+        Some((_, problem)) => Err(problem),
         None => Ok(edits.into_iter().filter(|edit| !edit.is_empty()).collect()),
     }
 }

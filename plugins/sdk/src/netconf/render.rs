@@ -8,13 +8,13 @@ use super::tree::{Id, Identity, Tree};
 use crate::entries::items;
 use crate::kind::{Kind, Shape};
 use crate::table::{Form, Node, Test, find};
-use crate::trail::Trail;
+use crate::trail::{Trail, invalid};
 use crate::{Error, Path};
 
 pub(super) struct Rendering<'m> {
     pub(super) tree: Tree<'m>,
-    /// A problem for each value that no path had a place for.
-    pub(super) unplaced: Vec<Error>,
+    /// Each value that no path had a place for, and why.
+    pub(super) unplaced: Vec<(Value, Error)>,
 }
 
 pub(super) fn render<'m>(mapping: &'m Mapping<'m>, config: &Value, resend: &[Path]) -> Rendering<'m> {
@@ -84,7 +84,7 @@ impl<'a> Scope<'a> {
 
 struct Renderer<'m, 'a> {
     tree: Tree<'m>,
-    unplaced: Vec<Error>,
+    unplaced: Vec<(Value, Error)>,
     /// The members, of the objects now open, that some path has used.
     placed: Vec<Variable<'m>>,
     resend: &'a [Path],
@@ -123,7 +123,8 @@ impl<'m> Renderer<'m, '_> {
 
     fn entry(&mut self, row: &'m Row<'m>, scope: &Scope<'_>, at: Id) {
         let Some(way) = scope.choose(row) else {
-            return self.unplaced.extend(scope.trail.map(|trail| trail.invalid(explain(row, &[], scope))));
+            let problem = scope.trail.map(|trail| trail.invalid(explain(row, &[], scope)));
+            return self.unplaced.extend(problem.map(|problem| (scope.object.clone(), problem)));
         };
         let end = self.take(way, scope, at, Some((row.node, scope.object)));
         if way.sightings.is_empty() && !way.pattern.segments.is_empty() {
@@ -180,6 +181,11 @@ impl<'m> Renderer<'m, '_> {
                 item: text.take_if(|_| repeats && position == pattern.segments.len()),
                 namespace: segment.namespace.as_deref().unwrap_or_default(),
             };
+            if !identity.name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+                let path = scope.trail.map(Trail::path).unwrap_or_default();
+                self.unplaced.push((identity.name.into(), invalid(path, "a value here cannot name an element")));
+                return id;
+            }
             id = self.tree.enter(id, identity);
             self.tree[id].owned |= segment.variables().any(is_own);
             self.tree[id].pruned |= segment.pruned;
@@ -195,7 +201,8 @@ impl<'m> Renderer<'m, '_> {
         for row in rows {
             let Some(value) = scope.object.get(row.node.name()) else { continue };
             if !self.placed.iter().any(|variable| variable.is(row.node)) && row.node.is_set(Some(value)) {
-                self.unplaced.push(Trail::member(scope.trail, row.node).invalid(explain(row, rows, scope)));
+                let problem = Trail::member(scope.trail, row.node).invalid(explain(row, rows, scope));
+                self.unplaced.push((value.clone(), problem));
             }
         }
         self.placed.retain(|variable| variable.depth < scope.depth);

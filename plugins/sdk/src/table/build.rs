@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::node::{Assessor, Check, Steps};
-use super::{Alias, Form, Node, Order, Route, Test, Text};
+use super::{Alias, Form, Node, Order, Route, Shorthand, Test, Text};
 use crate::kind::{Kind, Shape};
 use crate::{Device, Impact, Release};
 
@@ -203,6 +203,12 @@ impl Node {
     /// An alias of another kind, whose value `convert` translates.
     pub fn alias_as(mut self, name: &'static str, kind: Kind, convert: fn(Value) -> Value) -> Self {
         self.aliases.push(Alias { name, conversion: Some((kind, convert)) });
+        self
+    }
+
+    /// A key that this group, or an entry of this list, may have. `expand` gives the object of members it stands for.
+    pub fn shorthand(mut self, name: &'static str, kind: Kind, expand: fn(&Value) -> Value) -> Self {
+        self.shorthands.push(Shorthand { name, kind, expand });
         self
     }
 

@@ -9,7 +9,7 @@ mod settle;
 
 pub use build::{all, choice, computed, flag, group, inverted_flag, key, leaf, list, member, together, within};
 pub use node::Node;
-pub(crate) use node::{Alias, Form, Order};
+pub(crate) use node::{Alias, Form, Order, Shorthand};
 pub use route::{Route, Test};
 
 use crate::Device;

@@ -18,6 +18,7 @@ pub struct Node {
     /// Where a list with no node of its own shows its keys.
     pub(crate) sightings: Vec<Text>,
     pub(crate) aliases: Vec<Alias>,
+    pub(crate) shorthands: Vec<Shorthand>,
     pub(crate) about: Option<&'static str>,
     pub(crate) model: Option<&'static str>,
     pub(crate) default: Option<Value>,
@@ -70,6 +71,14 @@ pub(crate) enum Form {
 pub(crate) struct Alias {
     pub(crate) name: &'static str,
     pub(crate) conversion: Option<(Kind, Convert)>,
+}
+
+/// A key that intent may write in a group or an entry, and that stands for other members.
+#[derive(Clone)]
+pub(crate) struct Shorthand {
+    pub(crate) name: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) expand: fn(&Value) -> Value,
 }
 
 type Convert = fn(Value) -> Value;

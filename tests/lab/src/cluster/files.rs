@@ -58,7 +58,7 @@ contexts:
     )
 }
 
-/// The variables leave room for plugins, and for a `--kubeconfig` of the caller's own.
+/// Variables rather than flags, because kubectl refuses flags before a plugin's name.
 pub(super) fn kubectl_script(kubectl: &Path, kubeconfig: &Path, cache: &Path) -> String {
     let quoted = |path: &Path| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
     let (kubectl, kubeconfig, cache) = (quoted(kubectl), quoted(kubeconfig), quoted(cache));

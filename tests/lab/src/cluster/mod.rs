@@ -83,11 +83,9 @@ impl Cluster {
         for path in ["/readyz", "/api/v1/namespaces/default"] {
             cluster.wait("kube-apiserver", async |cluster| cluster.run_kubectl(&["get", "--raw", path]).await).await?;
         }
-        if !CRDS.is_empty() {
-            cluster.run_kubectl(&["create", "--validate=false", "--filename=crds.yaml"]).await?;
-            let established = ["wait", "--for=condition=Established", "crd", "--all"];
-            cluster.wait("kube-apiserver", async |cluster| cluster.run_kubectl(&established).await).await?;
-        }
+        cluster.run_kubectl(&["create", "--validate=false", "--filename=crds.yaml"]).await?;
+        let established = ["wait", "--for=condition=Established", "crd", "--all"];
+        cluster.wait("kube-apiserver", async |cluster| cluster.run_kubectl(&established).await).await?;
         // Last, because the garbage collector looks for new kinds only twice a minute.
         cluster.spawn("kube-controller-manager", CONTROLLER_MANAGER_ARGUMENTS)?;
         Ok(cluster)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::state::{OWN_SESSION, State};
-use super::{CISCO_IA, Datastore, rules};
+use super::{CISCO_IA, Datastore, quirks, rules};
 use crate::Step;
 use crate::netconf::{BASE, Commit, Edit, ErrorTag, Request, RpcError, SessionId, Store};
 use crate::yang::{Node, filter};
@@ -121,7 +121,7 @@ impl State {
             Store::Candidate => self.stores.stage(config, payload),
             Store::Running => {
                 self.admit(&config)?;
-                self.stores.running = Arc::new(config);
+                self.stores.running = Arc::new(quirks::without_repeated_rules(config, &self.stores.running));
                 self.faults.own_lock.begin();
             }
         }
@@ -135,9 +135,11 @@ impl State {
             self.admit(self.stores.get(Store::Candidate))?;
         }
         let timeout = commit.timeout.map(|timeout| timeout / self.options.timer_speed.get());
+        let before = self.stores.running.clone();
         self.stores.commit(session, &Commit { timeout, ..*commit }, Instant::now())?;
         self.counts.commits += 1;
         if writes {
+            self.stores.running = Arc::new(quirks::without_repeated_rules(Node::clone(&self.stores.running), &before));
             self.faults.own_lock.begin();
         }
         Ok(())

@@ -41,6 +41,29 @@ pub(super) fn rewrite(payload: &mut Node, config: &Node) {
     }
 }
 
+/// An ACL silently ignores a new entry that says the same as one which it already has under another number.
+pub(super) fn without_repeated_rules(mut config: Node, before: &Node) -> Node {
+    config.update("native/ip/access-list/*", &mut |list| {
+        let lists = before.select(&format!("native/ip/access-list/{}", list.name));
+        let Some(earlier) = lists.into_iter().find(|earlier| earlier.child("name") == list.child("name")) else {
+            return;
+        };
+        let known: BTreeSet<_> = earlier.children.iter().filter_map(|entry| rule_of(entry)).collect();
+        let staying = list.children.iter().filter_map(|entry| rule_of(entry)).filter(|rule| known.contains(rule));
+        let said: BTreeSet<_> = staying.map(|(_, text)| text).collect();
+        list.children
+            .retain(|entry| rule_of(entry).is_none_or(|rule| known.contains(&rule) || !said.contains(&rule.1)));
+    });
+    config
+}
+
+/// An ACL entry's sequence number and what it says. Remarks may repeat, so they do not count.
+fn rule_of(entry: &Node) -> Option<(&str, String)> {
+    let mut text = String::new();
+    ["ace-rule", "permit", "deny"].into_iter().find_map(|name| entry.child(name))?.write("", &mut text);
+    Some((entry.text_at("sequence")?, text))
+}
+
 pub(super) fn is_removed(node: &Node) -> bool {
     matches!(Operation::of(node), Ok(Some(operation)) if operation.removes())
 }

@@ -141,7 +141,7 @@ impl State {
                 self.stores.stage(candidate, Node::default());
             }
         }
-        self.stores.running = Arc::new(config);
+        self.stores.running = Arc::new(quirks::without_repeated_rules(config, &self.stores.running));
         self.faults.sync.begin();
         Ok(())
     }
@@ -223,7 +223,7 @@ impl State {
             Fault::PowerOff => {
                 self.unplug();
                 self.stores.end_session(FOREIGN_SESSION);
-                self.load(Node::clone(&self.startup));
+                self.stores.reset(self.startup.clone());
                 self.boot_time = Timestamp::now();
             }
             Fault::PowerOn => self.faults.is_off = false,

@@ -142,3 +142,13 @@ async fn four_thousand_vlans_go_in_and_come_back() {
     assert_eq!(client.get(&native("<vlan/>")).await.matches("<vlan-list>").count(), 4000);
     assert_eq!(switch.values("vlan/vlan-list/id"), (2..4002).map(|id| id.to_string()).collect::<Vec<_>>());
 }
+
+#[tokio::test]
+async fn a_candidate_may_come_without_a_timer() {
+    let options = Options { datastore: Datastore::CandidateWithoutTimer, ..Options::default() };
+    let switch = Switch::start("sw1", options).unwrap();
+    let mut client = Client::of(&switch).await;
+    assert!(client.hello.contains("candidate") && !client.hello.contains("confirmed-commit"));
+    client.refused(COMMIT_WITH_TIMER, "operation-not-supported").await;
+    client.ok(COMMIT).await;
+}

@@ -141,3 +141,10 @@ async fn a_twin_is_the_same_switch_and_its_identity_can_change() {
         assert!(client.get("<device-hardware-data/>").await.contains("SWAPPED"));
     }
 }
+
+#[tokio::test]
+async fn an_old_server_shares_no_key_exchange_with_a_modern_client() {
+    let switch = Switch::start("sw1", Options { old_ssh: true, ..Options::default() }).unwrap();
+    assert!(Client::connect(&switch.login()).await.is_none());
+    assert!(switch.stats().reachable && switch.stats().failed_logins == 0);
+}

@@ -62,3 +62,14 @@ async fn a_dropped_switch_closes_its_sessions() {
     drop(switch);
     assert!(client.receive().await.is_none());
 }
+
+#[tokio::test]
+async fn a_saved_lockout_survives_a_restart() {
+    let switch = switch();
+    let mut client = Client::of(&switch).await;
+    switch.edit(&native(&port("0/0", "<shutdown/>"))).unwrap();
+    client.ok(SAVE).await;
+    switch.fault(Fault::PowerOff).unwrap();
+    switch.fault(Fault::PowerOn).unwrap();
+    assert!(!switch.stats().reachable);
+}

@@ -110,3 +110,21 @@ async fn a_vtp_client_hides_its_vlans_and_refuses_new_ones() {
     client.stage(&vlan(20, "voice")).await;
     assert!(client.refused(COMMIT, "invalid-value").await.contains("CLIENT mode"));
 }
+
+#[tokio::test]
+async fn an_acl_ignores_an_entry_that_it_already_has() {
+    let acl = |entries: &[(u8, u8)]| {
+        let entry = |(sequence, host): &(u8, u8)| {
+            let rule = format!("<permit><std-ace><host-address>192.0.2.{host}</host-address></std-ace></permit>");
+            format!("<access-list-seq-rule><sequence>{sequence}</sequence>{rule}</access-list-seq-rule>")
+        };
+        let entries: String = entries.iter().map(entry).collect();
+        format!(r#"<ip><access-list><standard in="acl"><name>A</name>{entries}</standard></access-list></ip>"#)
+    };
+    let switch = switch();
+    switch.edit(&native(&acl(&[(10, 1), (20, 2)]))).unwrap();
+    let mut client = Client::of(&switch).await;
+    client.stage(&acl(&[(30, 1), (40, 4)])).await;
+    client.ok(COMMIT).await;
+    assert_eq!(switch.values("ip/access-list/standard/*/sequence"), ["10", "20", "40"]);
+}

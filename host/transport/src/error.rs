@@ -21,6 +21,9 @@ pub enum Error {
     #[error("the device's host key is {found}, not the trusted {expected}; the credential was not sent")]
     HostKeyChanged { expected: String, found: String },
 
+    #[error("the device's certificate, {found}, is not trusted: {reason}; the credential was not sent")]
+    UntrustedCertificate { found: String, reason: String },
+
     #[error("no SSH {purpose} algorithm in common: the device offers {}; we offer {}", theirs.join(", "), ours.join(", "))]
     NoCommonAlgorithm { purpose: &'static str, ours: Vec<String>, theirs: Vec<String> },
 
@@ -49,7 +52,7 @@ pub enum Error {
     #[error("invalid request: {0}")]
     InvalidRequest(String),
 
-    /// The private key or the pinned host key cannot be used. The device was not contacted.
+    /// A key, a certificate or a pin cannot be used. The device was not contacted.
     #[error("{0}")]
     InvalidTarget(String),
 }

@@ -2,10 +2,15 @@
 
 mod backoff;
 mod error;
+pub mod gnmi;
+pub mod https;
+mod login;
 pub mod netconf;
 mod ssh;
 mod target;
+pub mod tls;
 
 pub use error::{Deadline, Error, Reason, Refusal};
+pub use login::{Login, Transport};
 pub use ssh::HostKey;
 pub use target::{Credential, Deadlines, Target};

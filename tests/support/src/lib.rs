@@ -2,10 +2,22 @@
 
 #![expect(clippy::expect_used, clippy::panic, reason = "a helper fails the test that called it")]
 
+mod gnmi;
+mod guest;
 mod locate;
+mod netconfd;
 mod process;
+mod registry;
+mod tls;
 mod wait;
+mod web;
 
+pub use gnmi::GnmiServer;
+pub use guest::{component, courier, misfit, patched};
 pub use locate::{cache, repo_root, shared, tool};
+pub use netconfd::Netconfd;
 pub use process::{Daemon, free_port, run};
+pub use registry::{Cosign, Registry, SignatureFormat};
+pub use tls::{Authority, Certified};
 pub use wait::{eventually, eventually_within};
+pub use web::{Answer, Asked, WebServer};

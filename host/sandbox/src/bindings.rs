@@ -11,4 +11,4 @@ wasmtime::component::bindgen!({
 });
 
 pub(crate) use self::exports::linecard::provider::{config, describe, probe, save, transaction};
-pub(crate) use self::linecard::provider::{log, netconf, types};
+pub(crate) use self::linecard::provider::{gnmi, http, log, netconf, types};

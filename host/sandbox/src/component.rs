@@ -1,9 +1,11 @@
 //! A provider that is compiled, linked and ready to be instantiated.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use linecard_intent::Scrubber;
+use linecard_transport::https::ReadGrant;
 use wasmtime::Store;
 use wasmtime::component::{InstancePre, Linker};
 
@@ -21,6 +23,8 @@ pub(crate) struct Loaded {
     pub(crate) code: Code,
     digest: String,
     description: Description,
+    /// Compiled once, and not for each instance.
+    post_grants: BTreeMap<String, Arc<ReadGrant>>,
 }
 
 pub(crate) struct Code {
@@ -70,8 +74,17 @@ impl Component {
         link: Option<Link>,
     ) -> Result<Instance, CallError> {
         let description = self.description();
-        let grants = terms.grants.intersection(&description.read_grants).cloned().collect();
-        let setting = Setting { provider: description.name.clone(), budget: terms.budget, grants, scrubber, link };
+        let grants = terms.grants.intersection(&description.read_grants);
+        let setting = Setting {
+            provider: description.name.clone(),
+            transport: Some(description.transport),
+            budget: terms.budget,
+            grants: grants.clone().cloned().collect(),
+            post_grants: grants.filter_map(|grant| self.0.post_grants.get(grant).cloned()).collect(),
+            login: description.login.clone().unwrap_or_default(),
+            scrubber,
+            link,
+        };
         Ok(Instance::start(self.clone(), setting).await?)
     }
 }
@@ -95,7 +108,9 @@ impl Loaded {
         let outcome = code.clock.limit(&setting.budget, export.call_describe(&mut guest.store)).await;
         let described = guest.store.data_mut().leave(outcome).map_err(LoadError::Stopped)?;
         let description = Description::check(described).map_err(LoadError::BadDescription)?;
-        Ok(Self { code, digest, description })
+        let compile = |grant: &String| Some((grant.clone(), Arc::new(grant.parse().ok()?)));
+        let post_grants = description.read_grants.iter().filter_map(compile).collect();
+        Ok(Self { code, digest, description, post_grants })
     }
 }
 

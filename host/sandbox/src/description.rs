@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use linecard_transport::Transport;
+use linecard_transport::https::{ReadGrant, Scheme};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::bindings::describe as wit;
 use crate::document::Allowance;
 use crate::text::printable;
+use crate::{host, login};
 
 const MAX_NAME_CHARS: usize = 63;
 const MAX_GRANT_CHARS: usize = 512;
@@ -27,6 +30,9 @@ pub struct Description {
     /// Requests that it wants counted as reads. See [`Terms::grants`](crate::Terms::grants).
     pub read_grants: BTreeSet<String>,
     pub families: Vec<Family>,
+    /// Only for [`Transport::Http`]. See [`Description::login_grant`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub login: Option<Scheme>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -42,42 +48,12 @@ pub enum Role {
     FamilyWriter,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Transport {
-    Netconf,
-}
-
 /// Which of the optional interfaces a component exports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Exports {
     pub probe: bool,
     pub transaction: bool,
     pub save: bool,
-}
-
-impl Transport {
-    pub(crate) const ALL: [Self; 1] = [Self::Netconf];
-
-    /// Also the name of its WIT interface.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Netconf => "netconf",
-        }
-    }
-
-    fn named(name: &str) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|transport| transport.name() == name).ok_or_else(|| {
-            let known = Self::ALL.map(Self::name).join(", ");
-            format!("the transport {:?} is unknown; this host has {known}", printable(name))
-        })
-    }
-}
-
-impl fmt::Display for Transport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
 }
 
 impl fmt::Display for Role {
@@ -92,7 +68,9 @@ impl fmt::Display for Role {
 impl Description {
     /// These names end up in status, labels and paths, so they are held to a narrow form.
     pub(crate) fn check(described: wit::Description) -> Result<Self, String> {
-        let grants = at_most(described.read_grants, "read grants")?;
+        let transport = transport(&described.transport)?;
+        let login = described.login.map(|login| scheme(login, transport)).transpose()?;
+        let grants = at_most(described.read_grants, "read grants")?.map(|text| grant(text, transport));
         Ok(Self {
             name: word(described.name, "name", "-_.")?,
             version: word(described.version, "version", "-_.+")?,
@@ -101,11 +79,31 @@ impl Description {
                 wit::Role::Platform => Role::Platform,
                 wit::Role::FamilyWriter => Role::FamilyWriter,
             },
-            transport: Transport::named(&described.transport)?,
-            read_grants: grants.map(grant).collect::<Result<_, _>>()?,
+            transport,
+            read_grants: grants.chain(login.iter().filter_map(login::grant).map(Ok)).collect::<Result<_, _>>()?,
             families: families(described.families)?,
+            login,
         })
     }
+
+    /// The one of its grants without which the host must not follow its login scheme.
+    pub fn login_grant(&self) -> Option<String> {
+        self.login.as_ref().and_then(login::grant)
+    }
+}
+
+fn transport(name: &str) -> Result<Transport, String> {
+    Transport::ALL.into_iter().find(|transport| transport.name() == name).ok_or_else(|| {
+        let known = Transport::ALL.map(Transport::name).join(", ");
+        format!("the transport {:?} is unknown; this host has {known}", printable(name))
+    })
+}
+
+fn scheme(login: wit::Login, transport: Transport) -> Result<Scheme, String> {
+    if transport != Transport::Http {
+        return Err(format!("it has a login scheme, which {transport} does not take"));
+    }
+    login::scheme(login).map_err(|reason| format!("its login scheme: {}", printable(&reason)))
 }
 
 fn families(described: Vec<wit::Family>) -> Result<Vec<Family>, String> {
@@ -145,11 +143,19 @@ fn word(text: String, what: &str, marks: &str) -> Result<String, String> {
     Err(format!("the {what} {:?} is not 1 to {MAX_NAME_CHARS} letters, digits or any of {marks:?}", printable(&text)))
 }
 
-fn grant(text: String) -> Result<String, String> {
-    if (1..=MAX_GRANT_CHARS).contains(&text.len()) && !text.contains(char::is_control) {
-        return Ok(text);
+fn grant(text: String, transport: Transport) -> Result<String, String> {
+    if !(1..=MAX_GRANT_CHARS).contains(&text.len()) || text.contains(char::is_control) {
+        return Err(format!(
+            "the read grant {:?} is not 1 to {MAX_GRANT_CHARS} printable characters",
+            printable(&text)
+        ));
     }
-    Err(format!("the read grant {:?} is not 1 to {MAX_GRANT_CHARS} printable characters", printable(&text)))
+    let checked = match transport {
+        Transport::Netconf => Ok(()),
+        Transport::Http => text.parse::<ReadGrant>().map(drop),
+        Transport::Gnmi => host::check_gnmi_grant(&text),
+    };
+    checked.map_err(|reason| format!("the read grant {text:?}: {}", printable(&reason))).map(|()| text)
 }
 
 fn at_most<T>(items: Vec<T>, what: &str) -> Result<impl Iterator<Item = T> + use<T>, String> {
@@ -171,6 +177,7 @@ mod tests {
             role: wit::Role::Platform,
             transport: "netconf".into(),
             read_grants: Vec::new(),
+            login: None,
             families: vec![wit::Family { name: "widget".into(), schema: "{}".into(), needs: Vec::new() }],
         };
         assert!(Description::check(described.clone()).is_ok());

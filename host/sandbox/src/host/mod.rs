@@ -3,6 +3,8 @@
 //! A transport's import is a module that sorts requests into reads, writes and forbidden ones, and
 //! hands them to [`Host::send`]. The gate and the budgets are here, the same for all of them.
 
+mod gnmi;
+mod http;
 mod log;
 mod memory;
 mod netconf;
@@ -12,9 +14,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use linecard_intent::Scrubber;
+use linecard_transport::Transport;
+use linecard_transport::https::{ReadGrant, Scheme};
 use wasmtime::component::{HasSelf, Linker};
 use wasmtime::{Engine, Store, Trap};
 
+pub(crate) use self::gnmi::check_grant as check_gnmi_grant;
 use self::log::Log;
 use self::memory::Memory;
 use self::wasi::Wasi;
@@ -25,12 +30,18 @@ use crate::{Budget, Link, StopReason};
 
 const MAX_HANDLES: usize = 1000;
 
+type Answer<T> = wasmtime::Result<Result<T, types::Error>>;
+
 /// What stays the same for every guest of one [`Instance`](crate::Instance).
 #[derive(Default)]
 pub(crate) struct Setting {
     pub(crate) provider: String,
+    /// Unknown until it has described itself.
+    pub(crate) transport: Option<Transport>,
     pub(crate) budget: Budget,
     pub(crate) grants: BTreeSet<String>,
+    pub(crate) post_grants: Vec<Arc<ReadGrant>>,
+    pub(crate) login: Scheme,
     pub(crate) scrubber: Scrubber,
     pub(crate) link: Option<Link>,
 }
@@ -93,7 +104,8 @@ impl Host {
     /// Ends a call, and names the reason if it was cut short.
     pub(crate) fn leave<T>(&mut self, outcome: Result<wasmtime::Result<T>, StopReason>) -> Result<T, StopReason> {
         let printed = self.log.finish(&self.setting);
-        outcome?.map_err(|error| self.explain(&error, &printed))
+        let result = outcome?.map_err(|error| self.explain(&error, &printed))?;
+        self.wasi.check().map(|()| result)
     }
 
     fn explain(&self, error: &wasmtime::Error, printed: &str) -> StopReason {
@@ -102,6 +114,9 @@ impl Host {
         }
         if error.downcast_ref() == Some(&Trap::StackOverflow) {
             return StopReason::StackOverflow;
+        }
+        if wasi::is_file_access(error) {
+            return StopReason::FileAccess;
         }
         let cause = error.root_cause().to_string();
         // Wasmtime keeps the type of this error private.
@@ -116,6 +131,10 @@ impl Host {
         presentable(&self.setting.scrubber, text)
     }
 
+    fn forbid(&self, why: &str) -> StopReason {
+        StopReason::ForbiddenRequest(self.presentable(why))
+    }
+
     /// The one way to the device. `name` is what a grant for this request would say.
     async fn send(
         &mut self,
@@ -123,12 +142,16 @@ impl Host {
         effect: Effect,
         name: &str,
     ) -> wasmtime::Result<Result<String, types::Error>> {
+        self.wasi.check()?;
         self.admit(effect, name)?;
+        if self.setting.transport != Some(request.transport()) {
+            return Err(self.forbid(&format!("{} is not its transport", request.transport())).into());
+        }
         self.requests += 1;
         if self.requests > self.setting.budget.requests {
             return Err(StopReason::Requests(self.setting.budget.requests).into());
         }
-        self.charge(request.text())?;
+        self.charge(&request.text())?;
         let Some(link) = &self.setting.link else {
             return Ok(Err(Fault::no_device().into()));
         };

@@ -2,9 +2,8 @@
 
 use linecard_transport::netconf::{RpcName, check_fragment};
 
-use super::Host;
-use crate::StopReason;
-use crate::bindings::{netconf, types};
+use super::{Answer, Host};
+use crate::bindings::netconf;
 use crate::link::{Effect, NetconfRequest, Request};
 
 /// Some devices dispatch on the name alone, so these are refused in any namespace.
@@ -20,8 +19,6 @@ const HOST_OPERATIONS: [&str; 10] = [
     "lock",
     "unlock",
 ];
-
-type Answer<T> = wasmtime::Result<Result<T, types::Error>>;
 
 impl netconf::Host for Host {
     async fn capabilities(&mut self) -> wasmtime::Result<Vec<String>> {
@@ -56,9 +53,5 @@ impl Host {
     async fn send_fragment(&mut self, request: NetconfRequest, effect: Effect, name: &str) -> Answer<String> {
         check_fragment(request.text()).map_err(|error| self.forbid(&format!("{name}: {error}")))?;
         self.send(Request::Netconf(request), effect, name).await
-    }
-
-    fn forbid(&self, why: &str) -> StopReason {
-        StopReason::ForbiddenRequest(self.presentable(why))
     }
 }

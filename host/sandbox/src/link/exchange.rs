@@ -1,15 +1,19 @@
 //! A request and its reply, whatever the transport.
 
+use std::borrow::Cow;
+
 use linecard_intent::Scrubber;
-use linecard_transport::Error;
+use linecard_transport::{Error, Transport, https};
 use serde::{Deserialize, Serialize};
 
-use super::NetconfRequest;
+use super::{GnmiRequest, NetconfRequest, gnmi, http};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Request {
     Netconf(NetconfRequest),
+    Http(https::Request),
+    Gnmi(GnmiRequest),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,16 +35,28 @@ pub(crate) enum Fault {
 }
 
 impl Request {
-    /// The payload in the device's own language.
-    pub(crate) fn text(&self) -> &str {
+    pub(crate) fn transport(&self) -> Transport {
         match self {
-            Self::Netconf(request) => request.text(),
+            Self::Netconf(_) => Transport::Netconf,
+            Self::Http(_) => Transport::Http,
+            Self::Gnmi(_) => Transport::Gnmi,
+        }
+    }
+
+    /// The payload in the device's own language.
+    pub(crate) fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Netconf(request) => request.text().into(),
+            Self::Http(request) => http::text(request).into(),
+            Self::Gnmi(request) => request.text().into(),
         }
     }
 
     pub(super) fn scrubbed(&self, scrubber: &Scrubber) -> Self {
         match self {
             Self::Netconf(request) => Self::Netconf(request.scrubbed(scrubber)),
+            Self::Http(request) => Self::Http(http::scrubbed(request, scrubber)),
+            Self::Gnmi(request) => Self::Gnmi(request.scrubbed(scrubber)),
         }
     }
 
@@ -48,6 +64,8 @@ impl Request {
     pub(super) fn acknowledgement(&self) -> String {
         match self {
             Self::Netconf(request) => request.acknowledgement(),
+            Self::Http(_) => http::ACKNOWLEDGEMENT.into(),
+            Self::Gnmi(_) => gnmi::ACKNOWLEDGEMENT.into(),
         }
     }
 }
@@ -75,7 +93,11 @@ impl From<&Error> for Fault {
         match error {
             Error::Refused(_) => Self::Refused(text),
             Error::Busy(_) => Self::Busy(text),
-            Error::Unreachable(_) | Error::Timeout { .. } | Error::Protocol(_) => Self::Unreachable(text),
+            Error::Unreachable(_)
+            | Error::Timeout { .. }
+            | Error::Protocol(_)
+            | Error::LoginRejected { .. }
+            | Error::UntrustedCertificate { .. } => Self::Unreachable(text),
             _ => Self::Failed(text),
         }
     }

@@ -1,6 +1,8 @@
 //! Where a provider's requests go once the gate has passed them: a device, or a stand-in for one.
 
 mod exchange;
+mod gnmi;
+mod http;
 mod netconf;
 mod reads;
 mod recording;
@@ -10,11 +12,13 @@ use std::mem;
 use std::sync::Arc;
 
 use linecard_intent::Scrubber;
-use linecard_transport::Error;
 use linecard_transport::netconf::Session;
+use linecard_transport::{self as transport, Error, https};
 use parking_lot::Mutex;
 
 pub(crate) use self::exchange::{Effect, Fault, Reply, Request};
+pub(crate) use self::gnmi::GnmiRequest;
+pub(crate) use self::http::response as http_response;
 pub(crate) use self::netconf::NetconfRequest;
 use self::reads::ReadLog;
 pub use self::reads::Reads;
@@ -40,6 +44,8 @@ struct Route {
 #[derive(Clone)]
 enum Peer {
     Netconf(Arc<tokio::sync::Mutex<Session>>),
+    Http(Arc<https::Session>),
+    Gnmi(Arc<transport::gnmi::Session>),
     Replay(Replay),
     Nobody,
 }
@@ -56,6 +62,14 @@ struct Journal {
 impl Link {
     pub fn netconf(session: Arc<tokio::sync::Mutex<Session>>) -> Self {
         Self::along(Route::to(Peer::Netconf(session)))
+    }
+
+    pub fn http(session: Arc<https::Session>) -> Self {
+        Self::along(Route::to(Peer::Http(session)))
+    }
+
+    pub fn gnmi(session: Arc<transport::gnmi::Session>) -> Self {
+        Self::along(Route::to(Peer::Gnmi(session)))
     }
 
     /// A link on which a recording answers for the device.
@@ -86,7 +100,7 @@ impl Link {
     /// The payloads that a capturing link has held back since the last take.
     pub fn take_captured(&self, scrubber: &Scrubber) -> Vec<String> {
         let captured = mem::take(&mut self.0.journal.lock().captured);
-        captured.iter().map(|request| scrubber.scrub(request.text())).collect()
+        captured.iter().map(|request| scrubber.scrub(&request.text())).collect()
     }
 
     /// What providers have read since the last take. If anything, the replies kept for it are dropped.
@@ -111,6 +125,13 @@ impl Link {
         }
         self.0.journal.lock().kept = kept;
         Ok(log.finish() == *reads)
+    }
+
+    pub(crate) fn scheme(&self) -> Option<&https::Scheme> {
+        match &self.0.route.peer {
+            Peer::Http(session) => Some(session.scheme()),
+            _ => None,
+        }
     }
 
     pub(crate) async fn send(&self, request: Request, effect: Effect) -> Reply {
@@ -157,14 +178,18 @@ impl Route {
 
     /// A refusal is the device's reply like any other. An error means that there was none.
     async fn carry(&self, request: &Request) -> Result<Reply, Error> {
+        let replied = |outcome| match outcome {
+            Err(error @ (Error::Refused(_) | Error::Busy(_))) => Ok(Err(Fault::from(&error))),
+            outcome => outcome.map(Ok),
+        };
         let reply = match (&self.peer, request) {
-            (Peer::Netconf(session), Request::Netconf(request)) => match request.send(&mut *session.lock().await).await
-            {
-                Err(error @ (Error::Refused(_) | Error::Busy(_))) => Err(Fault::from(&error)),
-                outcome => Ok(outcome?),
-            },
+            (Peer::Netconf(session), Request::Netconf(request)) => {
+                replied(request.send(&mut *session.lock().await).await)?
+            }
+            (Peer::Http(session), Request::Http(request)) => replied(http::send(request, session).await)?,
+            (Peer::Gnmi(session), Request::Gnmi(request)) => replied(request.send(session).await)?,
             (Peer::Replay(replay), _) => replay.answer(request),
-            (Peer::Nobody, _) => Err(Fault::no_device()),
+            (Peer::Nobody | Peer::Netconf(_) | Peer::Http(_) | Peer::Gnmi(_), _) => Err(Fault::no_device()),
         };
         if let Some(recorder) = &self.recorder {
             recorder.note(request, &reply);

@@ -1,50 +1,20 @@
 //! A session over any transport, with the standard steps of a change on that transport.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use linecard_intent::{Failure, FailureKind, Scrubber};
-use linecard_sandbox::{Abilities, Link};
-use linecard_transport::Error;
-use linecard_transport::netconf::{self, Credential};
+use linecard_sandbox::{Abilities, Link, Replay};
+use linecard_transport::{Error, gnmi, https, netconf};
 use tokio::sync::Mutex;
 
-use crate::Login;
-
-impl Login {
-    pub(crate) fn username(&self) -> &str {
-        match self {
-            Self::Netconf(target) => &target.username,
-        }
-    }
-
-    pub(crate) fn port(&self) -> u16 {
-        match self {
-            Self::Netconf(target) => target.port,
-        }
-    }
-
-    /// How long to keep asking a busy device.
-    pub(crate) fn patience(&self) -> Duration {
-        match self {
-            Self::Netconf(target) => target.deadlines.lock,
-        }
-    }
-
-    /// A device could echo the password, as part of its configuration.
-    pub(crate) fn teach(&self, scrubber: &Scrubber) {
-        match self {
-            Self::Netconf(target) => {
-                if let Credential::Password(password) = &target.credential {
-                    scrubber.learn(password);
-                }
-            }
-        }
-    }
-}
+use crate::tape::Side;
+use crate::{Endpoint, Job, Login, Tape};
 
 pub(crate) struct Connection {
     session: Session,
+    tape: Option<Arc<Tape>>,
     pub(crate) host_key: Option<String>,
     pub(crate) address: String,
     /// What the transport can do by itself.
@@ -53,12 +23,23 @@ pub(crate) struct Connection {
 
 enum Session {
     Netconf(Arc<Mutex<netconf::Session>>),
+    Http(Arc<https::Session>),
+    Gnmi(Arc<gnmi::Session>),
+    Replay(Replay),
 }
 
 impl Connection {
     /// `remembered` is the host key to insist on when the login pins none.
-    pub(crate) async fn open(login: &Login, remembered: Option<&str>) -> Result<Self, Error> {
-        match login {
+    pub(crate) async fn open(job: &Job, remembered: Option<&str>, tape: Option<Arc<Tape>>) -> Result<Self, Error> {
+        if let Some(Side::Play(replay, endpoint)) = tape.as_ref().map(|tape| &tape.side) {
+            let (session, Endpoint { address, abilities }) = (Session::Replay(replay.clone()), endpoint.clone());
+            return Ok(Self { session, tape, host_key: None, address, abilities });
+        }
+        Ok(Self { tape, ..Self::dial(job, remembered).await? })
+    }
+
+    async fn dial(job: &Job, remembered: Option<&str>) -> Result<Self, Error> {
+        match &job.login {
             Login::Netconf(target) => {
                 let host_key = target.host_key.clone().or(remembered.map(str::to_owned));
                 let session = netconf::Session::connect(&netconf::Target { host_key, ..target.clone() }).await?;
@@ -68,20 +49,73 @@ impl Connection {
                     address: session.peer_address().to_string(),
                     abilities: Abilities { atomic, rollback_timer },
                     session: Session::Netconf(Arc::new(Mutex::new(session))),
+                    tape: None,
                 })
+            }
+            Login::Http(target) => {
+                let session = https::Session::connect(target, &job.lineup.login_scheme()).await?;
+                Ok(Self::plain(session.peer_address(), Session::Http(Arc::new(session))))
+            }
+            Login::Gnmi(target) => {
+                let session = gnmi::Session::connect(target).await?;
+                Ok(Self::plain(session.peer_address(), Session::Gnmi(Arc::new(session))))
             }
         }
     }
 
-    pub(crate) fn link(&self) -> Link {
+    /// For a transport with no host key and no steps of its own.
+    fn plain(address: IpAddr, session: Session) -> Self {
+        let abilities = Abilities { atomic: false, rollback_timer: false };
+        Self { session, tape: None, host_key: None, address: address.to_string(), abilities }
+    }
+
+    pub(crate) fn endpoint(&self) -> Endpoint {
+        Endpoint { address: self.address.clone(), abilities: self.abilities }
+    }
+
+    pub(crate) fn is_taped(&self) -> bool {
+        self.tape.is_some()
+    }
+
+    /// For a provider to name a transaction by.
+    pub(crate) fn unique_name(&self) -> String {
+        format!("{:016x}", self.tape.as_ref().map_or_else(rand::random, |tape| tape.next_name()))
+    }
+
+    /// False once a new provider logs in another way.
+    pub(crate) fn follows_scheme_of(&self, job: &Job) -> bool {
         match &self.session {
+            Session::Http(session) => *session.scheme() == job.lineup.login_scheme(),
+            Session::Netconf(_) | Session::Gnmi(_) | Session::Replay(_) => true,
+        }
+    }
+
+    /// Where each request carries the credential, or makes a connection, a session can fail after it has opened.
+    pub(crate) fn failure(&self) -> Option<Error> {
+        match &self.session {
+            Session::Netconf(_) | Session::Replay(_) => None,
+            Session::Http(session) => session.failure(),
+            Session::Gnmi(session) => session.failure(),
+        }
+    }
+
+    pub(crate) fn link(&self) -> Link {
+        let link = match &self.session {
             Session::Netconf(session) => Link::netconf(Arc::clone(session)),
+            Session::Http(session) => Link::http(Arc::clone(session)),
+            Session::Gnmi(session) => Link::gnmi(Arc::clone(session)),
+            Session::Replay(replay) => Link::replaying(replay),
+        };
+        match self.tape.as_ref().map(|tape| &tape.side) {
+            Some(Side::Record(recorder)) => link.recorded_by(recorder),
+            _ => link,
         }
     }
 
     pub(crate) async fn is_open(&self) -> bool {
         match &self.session {
             Session::Netconf(session) => session.lock().await.is_open(),
+            Session::Http(_) | Session::Gnmi(_) | Session::Replay(_) => self.failure().is_none(),
         }
     }
 
@@ -100,6 +134,7 @@ impl Connection {
                     Step::Unlock => session.unlock().await,
                 }
             }
+            Session::Http(_) | Session::Gnmi(_) | Session::Replay(_) => Ok(()),
         }
     }
 
@@ -111,6 +146,8 @@ impl Connection {
                     session.into_inner().close().await;
                 }
             }
+            Session::Http(session) => session.close().await,
+            Session::Gnmi(_) | Session::Replay(_) => {}
         }
     }
 }
@@ -132,6 +169,10 @@ pub(crate) fn transport_failure(error: &Error, scrubber: &Scrubber) -> Failure {
         Error::HostKeyChanged { .. } => {
             (FailureKind::HostKeyChanged, ". If the change is expected, pin the new key in spec.ssh.hostKey")
         }
+        Error::UntrustedCertificate { .. } => (
+            FailureKind::UntrustedCertificate,
+            ". If it is the right one, name its issuer in spec.tls.ca or pin it in spec.tls.pin",
+        ),
         Error::NoCommonAlgorithm { .. } => (FailureKind::Unreachable, ". spec.ssh.legacyAlgorithms offers older ones"),
         Error::Busy(_) => (FailureKind::Busy, ""),
         Error::Refused(_) | Error::InvalidRequest(_) => (FailureKind::Refused, ""),

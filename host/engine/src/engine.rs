@@ -1,6 +1,6 @@
 //! The way in: one run at a time for each device, on a session that outlives it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,11 +12,12 @@ use tokio::task::JoinSet;
 
 use crate::books::Books;
 use crate::check::check;
+use crate::crew::{Crew, provider_failure};
 use crate::line::{Dialler, Line};
 use crate::memo::Memo;
 use crate::run::{Agenda, Outcome, Run, report};
 use crate::twins::{Switch, Twins};
-use crate::{Contact, DeviceId, Job, LedgerStore, Lineup, Report};
+use crate::{Contact, DeviceId, Job, LedgerStore, Lineup, Reading, Report, Tape};
 
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(120);
@@ -25,6 +26,7 @@ pub struct Engine {
     key: FingerprintKey,
     slots: Mutex<HashMap<DeviceId, Arc<tokio::sync::Mutex<Slot>>>>,
     twins: Mutex<Twins>,
+    tape: Option<Arc<Tape>>,
 }
 
 /// All that is kept about a device between runs.
@@ -39,7 +41,12 @@ struct Slot {
 
 impl Engine {
     pub fn new(key: FingerprintKey) -> Self {
-        Self { key, slots: Mutex::default(), twins: Mutex::default() }
+        Self { key, slots: Mutex::default(), twins: Mutex::default(), tape: None }
+    }
+
+    /// An engine for one device, whose session goes onto `tape` or comes from it.
+    pub fn with_tape(self, tape: Tape) -> Self {
+        Self { tape: Some(Arc::new(tape)), ..self }
     }
 
     /// Validates and merges each claim's layers, with no device.
@@ -79,6 +86,21 @@ impl Engine {
             books.keep().await.map(|()| identity)
         };
         identified.await.map_or_else(Contact::Failed, Contact::Reached)
+    }
+
+    /// Fetches families as they stand, whatever the job's claims.
+    pub async fn read(&self, job: &Job, families: &BTreeSet<String>) -> Result<Reading, Failure> {
+        let slot = self.slot(&job.device);
+        let mut slot = slot.lock().await;
+        let (kept, scrubber) = (slot.take_line(job).await, scrubber_for(job));
+        let (line, link) = self.reach(&mut slot, kept, job, &mut Ledger::default(), &scrubber).await?;
+        let (mut crew, mut states) = (Crew::new(Some(link), scrubber), BTreeMap::new());
+        for provider in job.lineup.providers() {
+            let (names, answers) = crew.fetch((job, &line.device), provider, |it| families.contains(it), false).await;
+            let answers = answers.into_iter().map(|it| it.map_err(|error| provider_failure(provider, &error)));
+            states.extend(names.into_iter().zip(answers));
+        }
+        Ok(Reading { endpoint: slot.line.insert(line).connection.endpoint(), states })
     }
 
     /// Tells a new engine what an earlier one learned, so that it never writes the newer of two Devices.
@@ -183,7 +205,10 @@ impl Engine {
                     if books.ledger.serial != serial {
                         *agenda = Agenda::new(job, checked, &mut books.ledger);
                     }
-                    let outcome = Run::new(job, agenda, &line, &link, books, vault).carry_out().await;
+                    let mut outcome = Run::new(job, agenda, &line, &link, books, vault).carry_out().await;
+                    if let Err(failure) = slot.dialler.check(job, &line, vault.scrubber()) {
+                        outcome.contact = Contact::Failed(failure);
+                    }
                     wrote = link.writes() > 0;
                     slot.line = Some(line);
                     outcome
@@ -213,11 +238,12 @@ impl Engine {
             Some(kept) => kept,
             None => {
                 let remembered = ledger.host_key.as_deref().or(job.known_host_key.as_deref());
-                with_link(slot.dialler.dial(job, remembered, scrubber).await?)
+                with_link(slot.dialler.dial(job, remembered, self.tape.clone(), scrubber).await?)
             }
         };
         ledger.host_key.clone_from(&line.connection.host_key);
-        line.probe(job, &link, scrubber).await?;
+        let probed = line.probe(job, &link, scrubber).await;
+        slot.dialler.check(job, &line, scrubber).and(probed)?;
         if let Some(serial) = &line.device.facts.serial
             && let Some(former) = ledger.serial.replace(serial.clone()).filter(|former| former != serial)
         {
@@ -253,7 +279,7 @@ fn with_link(line: Line) -> (Line, Link) {
 
 fn scrubber_for(job: &Job) -> Scrubber {
     let scrubber = Scrubber::default();
-    job.login.teach(&scrubber);
+    job.login.passwords().into_iter().for_each(|password| scrubber.learn(password));
     scrubber
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use linecard_intent::{Absentees, Claim, Hold, Secrets};
-use linecard_transport::netconf;
+use linecard_transport::Login;
 
 use crate::Lineup;
 
@@ -15,12 +15,6 @@ pub struct DeviceId {
     pub created: Timestamp,
     /// As messages show it, such as `default/leaf1`.
     pub name: String,
-}
-
-/// How to reach a device. A host key given here is pinned.
-#[derive(Clone, Debug, PartialEq, Hash)]
-pub enum Login {
-    Netconf(netconf::Target),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

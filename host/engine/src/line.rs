@@ -1,10 +1,12 @@
 //! A logged-in session with what was learned when it opened, and the care taken in opening one.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use linecard_intent::{Failure, FailureKind, Scrubber};
 use linecard_sandbox::{Abilities, Device, Facts, Link};
+use linecard_transport::Error;
 use tokio::time::Instant;
 
 use crate::connection::{Connection, transport_failure};
@@ -12,7 +14,7 @@ use crate::crew::{Crew, call, is_busy, provider_failure};
 use crate::memo::fingerprint;
 use crate::patience::Patience;
 use crate::twins::Switch;
-use crate::{Identity, Job, Login};
+use crate::{Identity, Job, Login, Tape};
 
 /// Devices lock an account after a handful of rejected logins, and some never forget one.
 const FIRST_WAIT_AFTER_REJECTION: Duration = Duration::from_mins(15);
@@ -30,7 +32,7 @@ pub(crate) struct Line {
 
 impl Line {
     pub(crate) async fn serves(&self, job: &Job) -> bool {
-        self.login == job.login && self.connection.is_open().await
+        self.login == job.login && self.connection.follows_scheme_of(job) && self.connection.is_open().await
     }
 
     /// Asks the platform's provider about the device, unless that same provider already was.
@@ -41,7 +43,7 @@ impl Line {
         }
         let exports = provider.component().exports();
         let mut crew = Crew::new(Some(link.clone()), scrubber.clone());
-        let mut patience = Patience::new(job.login.patience());
+        let mut patience = Patience::new(job.login.deadlines().lock);
         (self.probed_by, self.device.facts, self.abilities) = (None, Facts::default(), self.connection.abilities);
         if exports.probe {
             self.device.facts = loop {
@@ -92,17 +94,15 @@ impl Dialler {
         &mut self,
         job: &Job,
         remembered: Option<&str>,
+        tape: Option<Arc<Tape>>,
         scrubber: &Scrubber,
     ) -> Result<Line, Failure> {
-        let syncs: BTreeSet<_> = job.claims.iter().filter_map(|claim| claim.retry.as_ref()).collect();
-        let attempt = fingerprint(&(&job.login, syncs));
-        self.rejection.take_if(|rejection| rejection.attempt != attempt);
+        self.rejection.take_if(|rejection| rejection.attempt != attempt(job));
         if let Some(rejection) = self.rejection.as_ref().filter(|it| it.at.elapsed() < it.wait) {
             return Err(rejection.failure.clone());
         }
-        match Connection::open(&job.login, remembered).await {
+        match Connection::open(job, remembered, tape).await {
             Ok(connection) => {
-                self.rejection = None;
                 let (address, username) = (connection.address.clone(), job.login.username().to_owned());
                 let device = Device { address, username, facts: Facts::default() };
                 Ok(Line {
@@ -113,20 +113,40 @@ impl Dialler {
                     probed_by: None,
                 })
             }
-            Err(error) => {
-                let failure = transport_failure(&error, scrubber);
-                if failure.kind == FailureKind::LoginRejected {
-                    let doubled = self.rejection.take().map(|it| (it.wait * 2).min(LONGEST_WAIT_AFTER_REJECTION));
-                    let wait = doubled.unwrap_or(FIRST_WAIT_AFTER_REJECTION);
-                    self.rejection = Some(Rejection { attempt, at: Instant::now(), wait, failure: failure.clone() });
-                }
-                Err(failure)
+            Err(error) => Err(self.note(job, transport_failure(&error, scrubber))),
+        }
+    }
+
+    /// Finds a login that failed after the line opened. The provider can only have called the device unreachable.
+    pub(crate) fn check(&mut self, job: &Job, line: &Line, scrubber: &Scrubber) -> Result<(), Failure> {
+        match line.connection.failure() {
+            Some(error @ (Error::LoginRejected { .. } | Error::UntrustedCertificate { .. })) => {
+                Err(self.note(job, transport_failure(&error, scrubber)))
+            }
+            _ => {
+                self.rejection = None;
+                Ok(())
             }
         }
+    }
+
+    fn note(&mut self, job: &Job, failure: Failure) -> Failure {
+        if failure.kind == FailureKind::LoginRejected {
+            let doubled = self.rejection.take().map(|it| (it.wait * 2).min(LONGEST_WAIT_AFTER_REJECTION));
+            let wait = doubled.unwrap_or(FIRST_WAIT_AFTER_REJECTION);
+            self.rejection =
+                Some(Rejection { attempt: attempt(job), at: Instant::now(), wait, failure: failure.clone() });
+        }
+        failure
     }
 
     /// How long until a rejected credential is tried again.
     pub(crate) fn wait(&self) -> Option<Duration> {
         self.rejection.as_ref().map(|rejection| rejection.wait.saturating_sub(rejection.at.elapsed()))
     }
+}
+
+fn attempt(job: &Job) -> u64 {
+    let syncs: BTreeSet<_> = job.claims.iter().filter_map(|claim| claim.retry.as_ref()).collect();
+    fingerprint(&(&job.login, syncs))
 }

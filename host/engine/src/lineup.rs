@@ -165,6 +165,10 @@ impl Lineup {
         self.families().map(|family| (family.name.as_str(), family.shape.schema()))
     }
 
+    pub fn shape_of(&self, family: &str) -> Option<&Shape> {
+        self.family(family).map(|family| &*family.shape)
+    }
+
     pub fn provider_of(&self, family: &str) -> Option<&Provider> {
         self.family(family).map(|family| &family.provider)
     }

@@ -77,6 +77,7 @@ pub enum FailureKind {
     Unreachable,
     LoginRejected,
     HostKeyChanged,
+    UntrustedCertificate,
     /// An older Device is the same switch.
     DuplicateDevice,
     LedgerUnavailable,

@@ -10,6 +10,7 @@ mod claim;
 mod device;
 pub mod envelope;
 mod layers;
+mod login;
 mod model;
 mod sources;
 mod trail;
@@ -19,7 +20,7 @@ use std::collections::BTreeMap;
 
 use linecard_api::{DeletionPolicy, Device, DeviceConfig, Object, Spec};
 use linecard_intent::{Claim, Field, Hold, ObjectName, Problem, Secrets};
-use linecard_transport::Target;
+use linecard_transport::{Login, Transport};
 use serde_json::Value;
 
 pub use catalog::{Catalog, SecretData, Workstation};
@@ -32,7 +33,7 @@ pub type Schemas<'a> = BTreeMap<&'a str, &'a Value>;
 
 /// What a run on one device needs.
 pub struct Resolved {
-    pub target: Result<Target, Problem>,
+    pub login: Result<Login, Problem>,
     /// Oldest first, and then by name. A config that is being deleted is here only if it takes its
     /// configuration with it.
     pub claims: Vec<Claim>,
@@ -42,11 +43,35 @@ pub struct Resolved {
     pub problems: Vec<Problem>,
     /// Things that are probably mistakes, and stop nothing.
     pub warnings: Vec<Problem>,
+    pub strays: Vec<Stray>,
     pub trail: Trail,
+    /// The defaults and groups that reach the device, each with a family that it sets.
+    shared: Vec<(ObjectName, String)>,
+}
+
+impl Resolved {
+    /// The defaults and groups that set a family of `claim`, wherever their sources are. Some come more than once.
+    pub fn layers_behind(&self, claim: &Claim) -> impl Iterator<Item = &ObjectName> {
+        self.shared.iter().filter(|(_, family)| claim.families.contains_key(family)).map(|(object, _)| object)
+    }
+}
+
+/// A family in defaults or a group that the device's providers do not have, and that no claim can manage.
+pub struct Stray {
+    pub family: String,
+    pub problem: Problem,
+    /// The layer is for this platform alone, so the family cannot be meant for another.
+    pub is_tied: bool,
 }
 
 /// `configs` are those of the device's namespace whose `deviceRef` has its name.
-pub fn resolve(device: &Device, configs: &[&DeviceConfig], catalog: &impl Catalog, schemas: &Schemas<'_>) -> Resolved {
+pub fn resolve(
+    device: &Device,
+    configs: &[&DeviceConfig],
+    catalog: &impl Catalog,
+    schemas: &Schemas<'_>,
+    transport: Transport,
+) -> Resolved {
     let mut configs = configs.to_vec();
     configs.retain(|config| !config.is_terminating() || config.deletion_policy() == DeletionPolicy::Delete);
     configs.sort_by_key(|config| {
@@ -55,14 +80,32 @@ pub fn resolve(device: &Device, configs: &[&DeviceConfig], catalog: &impl Catalo
     });
 
     let (holds, problems) = device::holds(device, schemas);
-    let mut resolver = Resolver { device, catalog, schemas, warnings: Vec::new(), trail: Trail::default() };
+    let mut resolver = Resolver {
+        device,
+        catalog,
+        schemas,
+        warnings: Vec::new(),
+        strays: Vec::new(),
+        shared: Vec::new(),
+        trail: Trail::default(),
+    };
     let mut shared = if configs.is_empty() { layers::Gathered::default() } else { resolver.shared_layers() };
     shared.device_problems.clone_from(&problems);
     let claims: Vec<_> = configs.into_iter().map(|config| resolver.claim(config, &shared)).collect();
 
-    let Resolver { warnings, trail, .. } = resolver;
+    let Resolver { warnings, strays, shared, trail, .. } = resolver;
     let secrets = device::secrets(device, &claims, catalog);
-    Resolved { target: device::target(device, catalog), claims, secrets, holds, problems, warnings, trail }
+    Resolved {
+        login: login::login(device, transport, catalog),
+        claims,
+        secrets,
+        holds,
+        problems,
+        warnings,
+        strays,
+        trail,
+        shared,
+    }
 }
 
 /// The name of the Device in the config's own namespace that it is aimed at.
@@ -81,6 +124,8 @@ struct Resolver<'a> {
     catalog: &'a dyn Catalog,
     schemas: &'a Schemas<'a>,
     warnings: Vec<Problem>,
+    strays: Vec<Stray>,
+    shared: Vec<(ObjectName, String)>,
     trail: Trail,
 }
 

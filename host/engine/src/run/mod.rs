@@ -24,6 +24,7 @@ pub(crate) use self::agenda::Agenda;
 use self::agenda::awaits_save;
 pub(crate) use self::conclude::report;
 use self::survey::{States, Survey};
+pub(crate) use self::survey::{any_busy, for_each};
 use self::tally::Tally;
 use crate::books::Books;
 use crate::connection::{Step, transport_failure};
@@ -140,7 +141,8 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
                 }
             }
         }
-        Ok(self.locked && started.elapsed() < STALE_AFTER)
+        // What a taped session sends must not depend on the clock.
+        Ok(self.locked && started.elapsed() < STALE_AFTER && !self.line.connection.is_taped())
     }
 
     async fn unlock(&mut self) -> Result<(), Failure> {
@@ -173,7 +175,7 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
             return Ok(());
         }
         let provider = self.job.lineup.platform();
-        let mut patience = Patience::new(self.job.login.patience());
+        let mut patience = Patience::new(self.job.login.deadlines().lock);
         loop {
             match call!(self.crew, provider, save(&self.line.device)) {
                 Ok(()) => break,

@@ -12,7 +12,6 @@ use super::agenda::record_of;
 use super::{Agenda, Run, safeguards};
 use crate::crew::{call, is_busy, provider_failure};
 use crate::lineup::Family;
-use crate::patience::Patience;
 use crate::{Approval, LedgerStore, Provider};
 
 /// As providers gave them, secrets and all.
@@ -41,22 +40,9 @@ impl<S: LedgerStore> Run<'_, '_, S> {
         let name_unmodelled = self.agenda.parties.iter().any(|party| party.retires_an_entry(&self.books.ledger));
         let mut states = States::new();
         for provider in self.job.lineup.providers() {
-            let served =
-                self.job.lineup.families().filter(|it| it.is_served_by(provider) && wanted.contains(&*it.name));
-            let names: Vec<String> = served.map(|family| family.name.clone()).collect();
-            if names.is_empty() {
-                continue;
-            }
-            let mut patience = Patience::new(self.job.login.patience());
-            let answers = loop {
-                let answers = for_each(
-                    names.len(),
-                    call!(self.crew, provider, fetch(&self.line.device, &names, name_unmodelled)),
-                );
-                if !any_busy(&answers) || !patience.wait().await {
-                    break answers;
-                }
-            };
+            let is_wanted = |family: &str| wanted.contains(family);
+            let (names, answers) =
+                self.crew.fetch((self.job, &self.line.device), provider, is_wanted, name_unmodelled).await;
             states.extend(names.into_iter().zip(self.unless_fatal(provider, answers).await?));
         }
         Ok(states)
@@ -213,7 +199,7 @@ fn unseal(goal: Goal, vault: &Vault) -> Result<Goal, Failure> {
 }
 
 /// One answer for each of `count` families, whether the call failed as a whole or not.
-pub(super) fn for_each<T>(
+pub(crate) fn for_each<T>(
     count: usize,
     answers: Result<Vec<Result<T, ProviderError>>, CallError>,
 ) -> Vec<Result<T, CallError>> {
@@ -223,7 +209,7 @@ pub(super) fn for_each<T>(
     }
 }
 
-pub(super) fn any_busy<T>(answers: &[Result<T, CallError>]) -> bool {
+pub(crate) fn any_busy<T>(answers: &[Result<T, CallError>]) -> bool {
     answers.iter().any(|answer| answer.as_ref().is_err_and(is_busy))
 }
 

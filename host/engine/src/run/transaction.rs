@@ -119,7 +119,7 @@ impl<S: LedgerStore> Run<'_, '_, S> {
                 return Err(does_not_converge(decision, ", so all of it was rolled back"));
             }
         }
-        match Connection::open(&self.job.login, self.line.connection.host_key.as_deref()).await {
+        match Connection::open(self.job, self.line.connection.host_key.as_deref()).await {
             Ok(fresh) => fresh.close().await,
             Err(error) => {
                 let failure = transport_failure(&error, self.vault.scrubber());
@@ -159,7 +159,7 @@ impl<S: LedgerStore> Run<'_, '_, S> {
         if !provider.component().exports().transaction {
             return Ok(None);
         }
-        let unique = format!("{:016x}", rand::random::<u64>());
+        let unique = self.line.connection.unique_name();
         call!(self.crew, provider, begin(&self.line.device, &unique))
             .map(Some)
             .map_err(|it| provider_failure(provider, &it))

@@ -97,7 +97,7 @@ impl<S: LedgerStore> Run<'_, '_, S> {
     ) -> Result<(), Failure> {
         let alive = self.ensure_alive(failure).await;
         if alive.is_ok() {
-            let limit = self.job.login.patience();
+            let limit = self.job.login.deadlines().lock;
             let writers: BTreeSet<Seat> = culprit.decisions().map(|decision| decision.writer).collect();
             if failure.kind == FailureKind::Busy {
                 if self.patience.get_or_insert_with(|| Patience::new(limit)).wait().await {
@@ -134,7 +134,7 @@ impl<S: LedgerStore> Run<'_, '_, S> {
             if goals.is_empty() {
                 continue;
             }
-            let mut patience = Patience::new(self.job.login.patience());
+            let mut patience = Patience::new(self.job.login.deadlines().lock);
             let answers = loop {
                 let answers = for_each(
                     goals.len(),

@@ -3,9 +3,11 @@
 //! It is linked so that components from ordinary toolchains load. The context alone denies files and
 //! sockets. On top of that, asking for one stops the guest, so that the attempt is seen and named.
 
-use wasmtime::component::{Linker, Resource, ResourceTable, ResourceType};
+use wasmtime::component::{Linker, Resource, ResourceTable, ResourceTableError, ResourceType};
 use wasmtime_wasi::filesystem::Descriptor;
-use wasmtime_wasi::p2::bindings::filesystem::types::{DescriptorStat, DescriptorType, ErrorCode, PathFlags};
+use wasmtime_wasi::p2::bindings::filesystem::types::{
+    DescriptorFlags, DescriptorStat, DescriptorType, ErrorCode, MetadataHashValue, OpenFlags, PathFlags,
+};
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
 use super::{Host, Log, MAX_HANDLES};
@@ -15,17 +17,17 @@ use crate::StopReason;
 const VERSION: &str = "0.2.12";
 const MAX_RANDOM_BYTES: u64 = 64 << 10;
 
-/// The functions through which every use of a file or of the network has to pass.
-const TRIPWIRES: [(&str, &str, StopReason); 4] = [
-    ("filesystem/types", "[method]descriptor.open-at", StopReason::FileAccess),
-    ("sockets/tcp-create-socket", "create-tcp-socket", StopReason::NetworkAccess),
-    ("sockets/udp-create-socket", "create-udp-socket", StopReason::NetworkAccess),
-    ("sockets/ip-name-lookup", "resolve-addresses", StopReason::NetworkAccess),
+/// Every use of the network starts with one of these functions.
+const WAYS_TO_THE_NETWORK: [(&str, &str); 3] = [
+    ("sockets/tcp-create-socket", "create-tcp-socket"),
+    ("sockets/udp-create-socket", "create-udp-socket"),
+    ("sockets/ip-name-lookup", "resolve-addresses"),
 ];
 
 pub(super) struct Wasi {
     context: WasiCtx,
     table: ResourceTable,
+    tried_file: bool,
 }
 
 impl Wasi {
@@ -40,7 +42,14 @@ impl Wasi {
             .build();
         let mut table = ResourceTable::new();
         table.set_max_capacity(MAX_HANDLES);
-        Self { context, table }
+        Self { context, table, tried_file: false }
+    }
+
+    /// A guest that tried to open a file is stopped at its next request, or else when it returns.
+    ///
+    /// Not at once, because an interpreter looks for its sources while it prints why it is crashing.
+    pub(super) fn check(&self) -> Result<(), StopReason> {
+        if self.tried_file { Err(StopReason::FileAccess) } else { Ok(()) }
     }
 }
 
@@ -53,8 +62,10 @@ impl WasiView for Host {
 pub(super) fn add_to_linker(linker: &mut Linker<Host>) -> wasmtime::Result<()> {
     wasmtime_wasi::p2::add_to_linker_async(linker)?;
     linker.allow_shadowing(true);
-    for (interface, function, reason) in TRIPWIRES {
-        linker.instance(&qualified(interface))?.func_new(function, move |_, _, _, _| Err(reason.clone().into()))?;
+    for (interface, function) in WAYS_TO_THE_NETWORK {
+        linker
+            .instance(&qualified(interface))?
+            .func_new(function, |_, _, _, _| Err(StopReason::NetworkAccess.into()))?;
     }
     add_empty_root(linker)
 }
@@ -76,7 +87,21 @@ fn add_empty_root(linker: &mut Linker<Host>) -> wasmtime::Result<()> {
     })?;
     types.func_wrap("[method]descriptor.stat-at", |_, _: (Folder, PathFlags, String)| {
         Ok((Err::<DescriptorStat, _>(ErrorCode::NoEntry),))
+    })?;
+    types.func_wrap("[method]descriptor.metadata-hash-at", |_, _: (Folder, PathFlags, String)| {
+        Ok((Err::<MetadataHashValue, _>(ErrorCode::NoEntry),))
+    })?;
+    type Opening = (Folder, PathFlags, String, OpenFlags, DescriptorFlags);
+    types.func_wrap("[method]descriptor.open-at", |mut store, (_, _, _, flags, _): Opening| {
+        // Searching folders for an optional module is ordinary.
+        store.data_mut().wasi.tried_file |= !flags.contains(OpenFlags::DIRECTORY);
+        Ok((Err::<Folder, _>(ErrorCode::NoEntry),))
     })
+}
+
+/// Whether a guest tried to change the empty root, or to use it as a file. No other handle can lack an entry.
+pub(super) fn is_file_access(error: &wasmtime::Error) -> bool {
+    matches!(error.downcast_ref(), Some(ResourceTableError::NotPresent))
 }
 
 fn qualified(interface: &str) -> String {

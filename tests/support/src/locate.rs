@@ -23,11 +23,7 @@ pub fn shared() -> Option<PathBuf> {
 
 /// The folder that `make setup` fills.
 pub fn cache() -> PathBuf {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    variable("LINECARD_CACHE")
-        .or_else(|| Some(variable("XDG_CACHE_HOME")?.join("linecard")))
-        .or_else(|| Some(variable("HOME")?.join(".cache/linecard")))
-        .expect("HOME is set")
+    linecard_toolchain::tool_cache().expect("HOME is set")
 }
 
 /// Finds a program in the tool cache, then on `PATH`, then where Debian keeps servers.

@@ -1,0 +1,113 @@
+use linecard_intent::Scrubber;
+use linecard_sandbox::{CallError, Link, ProviderError, StopReason};
+use serde_json::{Value, json};
+
+use crate::harness::{FILTER, OFFLINE_CALLS, READING_CALLS, Shelf, Stage, WRITING_CALLS, label, read};
+
+const MONITORING: &str = "urn:ietf:params:xml:ns:yang:ietf-netconf-monitoring";
+
+fn rpc(operation: &str) -> Value {
+    json!({"act": "rpc", "text": operation})
+}
+
+fn held_back(link: &Link) -> Vec<String> {
+    link.take_captured(&Scrubber::default())
+}
+
+#[tokio::test]
+async fn pure_calls_cannot_reach_the_device() {
+    let link = Link::capturing(None);
+    for call in OFFLINE_CALLS {
+        for stunt in [json!({"act": "capabilities"}), read(), label("a"), rpc(FILTER)] {
+            assert_eq!(Stage::on(&link).stop(call, stunt).await, StopReason::DeviceOutOfReach { call });
+        }
+    }
+    assert!(held_back(&link).is_empty() && link.take_reads().is_empty());
+}
+
+#[tokio::test]
+async fn reading_calls_can_read_and_cannot_write() {
+    let Some(shelf) = Shelf::start().await else { return };
+    let link = shelf.link();
+    // With the lock held, nothing but the gate stands in the way.
+    shelf.session.lock().await.lock().await.unwrap();
+    for call in READING_CALLS {
+        for act in ["capabilities", "get", "get-config"] {
+            Stage::on(&link).perform(call, json!({"act": act, "text": FILTER})).await.unwrap();
+            assert!(!link.take_reads().is_empty());
+        }
+        for (stunt, request) in [(label("sneaked"), "edit-config"), (rpc(FILTER), "{urn:example:shelf}shelf")] {
+            let expected = StopReason::WriteOutsideApply { call, request: request.into() };
+            assert_eq!(Stage::on(&link).stop(call, stunt).await, expected);
+        }
+    }
+    assert_eq!(link.writes(), 0);
+    let mut session = shelf.session.lock().await;
+    session.commit(None).await.unwrap();
+    assert!(!session.get_config(FILTER).await.unwrap().contains("sneaked"));
+}
+
+#[tokio::test]
+async fn writing_calls_can_write() {
+    let link = Link::capturing(None);
+    for call in WRITING_CALLS {
+        Stage::on(&link).perform(call, rpc(FILTER)).await.unwrap();
+        assert_eq!(held_back(&link), [FILTER], "{call}");
+    }
+}
+
+#[tokio::test]
+async fn an_rpc_reads_only_if_it_was_both_asked_for_and_granted() {
+    let Some(shelf) = Shelf::start().await else { return };
+    let link = shelf.link();
+    let get_schema = rpc(&format!(r#"<get-schema xmlns="{MONITORING}"><identifier>shelf</identifier></get-schema>"#));
+    let mut stage = Stage::on(&link);
+    assert_eq!(stage.stop("fetch", get_schema.clone()).await.reason(), "WriteOutsideApply");
+
+    stage.terms.grants = [format!("{{{MONITORING}}}get-schema"), "{urn:example:shelf}shelf".into()].into();
+    let reply = stage.perform("fetch", get_schema).await.unwrap();
+    assert!(reply.as_str().unwrap().contains("leaf label"), "{reply}");
+    assert!(link.reread(&link.take_reads()).await.unwrap());
+    assert_eq!(stage.stop("fetch", rpc(FILTER)).await.reason(), "WriteOutsideApply");
+    assert_eq!(link.writes(), 0);
+}
+
+#[tokio::test]
+async fn operations_of_netconf_itself_are_refused_even_in_apply() {
+    let link = Link::capturing(None);
+    for operation in [
+        "<commit/>",
+        "<nc:kill-session><session-id>1</session-id></nc:kill-session>",
+        r#"<validate xmlns=""/>"#,
+        r#"<unlock xmlns="urn:example:shelf"/>"#,
+        r#"<partial-lock xmlns="urn:ietf:params:xml:ns:netconf:partial-lock:1.0"/>"#,
+        &format!("{FILTER}<commit/>"),
+    ] {
+        assert_eq!(Stage::on(&link).stop("apply", rpc(operation)).await.reason(), "ForbiddenRequest", "{operation}");
+    }
+    assert!(held_back(&link).is_empty());
+}
+
+#[tokio::test]
+async fn a_fragment_cannot_leave_its_envelope() {
+    let link = Link::capturing(None);
+    for fragment in [
+        "</filter></get-config><commit/><get-config><filter>",
+        "</rpc><rpc>",
+        r#"<a b="]]>]]>"/>"#,
+        "<a><!--",
+        "<!DOCTYPE a><a/>",
+    ] {
+        for act in ["get", "get-config", "edit-config", "rpc"] {
+            let reason = Stage::on(&link).stop("apply", json!({"act": act, "text": fragment})).await;
+            assert_eq!(reason.reason(), "ForbiddenRequest", "{act} {fragment}");
+        }
+    }
+    assert!(held_back(&link).is_empty() && link.take_reads().is_empty());
+}
+
+#[tokio::test]
+async fn without_a_link_the_device_is_unreachable() {
+    let outcome = Stage::default().perform("fetch", read()).await;
+    assert!(matches!(outcome, Err(CallError::Provider(ProviderError::Unreachable(_)))), "{outcome:?}");
+}

@@ -31,6 +31,7 @@ fn speaks_gnmi() -> bool {
 impl describe::Guest for Courier {
     fn describe() -> describe::Description {
         let grant = if speaks_gnmi() { "target near" } else { r#"POST /rpc {"cmds":["show( \\w+)+"]}"# };
+        let schema = json!({"type": "object", "properties": {"do": {"type": "string"}}});
         describe::Description {
             name: "courier".into(),
             version: "1.0.0".into(),
@@ -38,7 +39,7 @@ impl describe::Guest for Courier {
             role: describe::Role::Platform,
             transport: if speaks_gnmi() { "gnmi" } else { "http" }.into(),
             read_grants: vec![grant.into()],
-            families: vec![describe::Family { name: "errand".into(), schema: "{}".into(), needs: Vec::new() }],
+            families: vec![describe::Family { name: "errand".into(), schema: schema.to_string(), needs: Vec::new() }],
             login: black_box(STYLE).ends_with("token").then(login),
         }
     }

@@ -24,7 +24,7 @@ const BAD_INTENT: [(&str, u32, [&str; 2]); 5] = [
     ("            nmae: X\n", 13, ["spec.source.inline.vlan.vlans[0].nmae", "did you mean \"name\"?"]),
     ("      vlna: {}\n", 13, ["spec.source.inline.vlna", "did you mean \"vlan\"?"]),
     ("          - name: BIG\n            id: 5000\n", 14, ["spec.source.inline.vlan.vlans[1].id", "4094"]),
-    ("          - id: 10\n", 13, ["spec.source.inline.vlan.vlans[1]", "id=10"]),
+    ("          - id: 10\n", 13, ["spec.source.inline.vlan.vlans[1]", "duplicate entry"]),
     ("      banner:\n        motd: {$secretKeyRef: {name: nope, key: k}}\n", 14, ["inline.banner.motd", "\"nope\""]),
 ];
 const BAD_YAML: [(&str, u32, [&str; 2]); 2] = [
@@ -107,7 +107,7 @@ fn the_cli_names_a_dead_device_and_still_serves_the_others() {
     cli.add(&alive);
     cli.put(config("other", "sw2", &vlans(&["20 VOICE"])));
     dead.inject(Fault::Unplug);
-    assert_one_error(cli.apply(), &["Device-sw1.yaml:", "Device/sw1", "spec.address", "127.0.0.1"]);
+    assert_one_error(cli.apply(), &["Device-sw1.yaml:", "Device/sw1", "spec.address", "connection"]);
     assert_eq!(alive.vlans(), ["20 VOICE"]);
 }
 

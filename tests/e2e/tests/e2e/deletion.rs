@@ -1,6 +1,7 @@
 //! What deleting an object does to a device. A finalizer never hangs.
 
 use linecard_e2e::{Cluster, Device, Fault, Object, Switch, config, vlans};
+use linecard_test_support::repo_root;
 
 fn removable<'a>(cluster: &'a Cluster, intent: &str) -> Object<'a> {
     cluster.apply(config("net", "sw1", intent).with("deletionPolicy: Delete"))
@@ -96,4 +97,22 @@ fn deleting_the_namespace_changes_nothing() {
     cluster.apply(config("rival", "sw1", &vlans(&["10 RIVAL"]))).reaches("Conflict");
     cluster.object("Namespace", cluster.namespace()).delete().goes();
     assert_eq!(switch.writes(), 1);
+}
+
+#[test]
+fn deleting_a_compatible_definition_changes_nothing_and_the_operator_does_without_it() {
+    let cluster = Cluster::alone();
+    let switch = cluster.switch("sw1");
+    let compatible = config("net", "sw1", &vlans(&["10 DATA"])).with("deletionPolicy: Delete").of_kind("IOSXEConfig");
+    cluster.apply(compatible.clone()).reaches("InSync");
+
+    cluster.kubectl(&["delete", "crd", "iosxeconfigs.config.cisco.vk", "--timeout=90s"]).succeeds(&[]);
+    cluster.apply(config("native", "sw1", &vlans(&["20 VOICE"]))).reaches("InSync");
+    let left = switch.vlans();
+
+    let definition = repo_root().join("crds/compatible/iosxeconfigs.yaml");
+    cluster.kubectl(&["create", "--filename", definition.to_str().unwrap()]).succeeds(&[]);
+    cluster.kubectl(&["wait", "--for=condition=Established", "crd/iosxeconfigs.config.cisco.vk"]).succeeds(&[]);
+    assert_eq!(left, ["10 DATA", "20 VOICE"]);
+    cluster.apply(compatible).reaches("InSync");
 }

@@ -2,6 +2,7 @@
 
 use linecard_e2e::{Cli, Cluster, Device, Effect, Fault, Rule, Step, Switch, config, vlans};
 use linecard_lab::iosxe::Options;
+use serde_json::json;
 
 fn with_prerequisites(cluster: &Cluster, switch: &Switch) {
     let [login, device] = switch.manifests().try_into().unwrap();
@@ -47,6 +48,32 @@ fn nothing_is_written_before_the_prerequisites() {
     device.edit("configPrereqs: null");
     device.until("saw the teardown", |status| status.condition("PrereqTeardownObserved")["status"] == "True");
     assert_eq!((switch.motd(), switch.vlans()), (None, vec!["10 DATA".to_owned()]));
+}
+
+#[test]
+fn prerequisites_that_are_forced_away_in_mid_teardown_leave_a_warning() {
+    let cluster = Cluster::shared();
+    let switch = Switch::start("sw1");
+    with_prerequisites(&cluster, &switch);
+    let (device, prerequisites) = (cluster.device("sw1"), cluster.object("DeviceConfig", "sw1-prereqs"));
+    prerequisites.reaches("InSync");
+
+    switch.inject(Fault::Unplug);
+    device.edit("configPrereqs: null");
+    device.until("is tearing down", |status| status.condition("PrereqTeardownObserved")["reason"] == "TearingDown");
+    prerequisites.patch(&json!({"metadata": {"finalizers": null}})).goes();
+    device.until("saw the teardown", |status| status.condition("PrereqTeardownObserved")["status"] == "True");
+    device.announces("Warning PrereqTeardownObserved");
+    assert_eq!(switch.motd().as_deref(), Some("first"));
+}
+
+#[test]
+fn a_kind_that_is_tied_to_another_platform_is_refused() {
+    let cluster = Cluster::shared();
+    let switch = cluster.switch("sw1");
+    let net = cluster.apply(config("net", "sw1", &vlans(&["10 DATA"])).of_kind("NXOSConfig"));
+    net.reaches("Failed").saying(&["NXOSConfig/net", "nxos"]);
+    assert_eq!(switch.writes(), 0);
 }
 
 #[test]

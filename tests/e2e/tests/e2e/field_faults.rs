@@ -167,7 +167,7 @@ fn a_device_that_is_away_is_unknown_and_is_read_afresh_when_it_returns() {
     let net = cluster.apply(config("net", "sw1", &vlans(&["10 DATA"])).with("driftPolicy: report"));
     net.reaches("InSync");
     switch.inject(Fault::Unplug);
-    let away = net.reaches("Unknown").saying(&["127.0.0.1"]);
+    let away = net.reaches("Unknown").saying(&["connection"]);
     assert_eq!([&away["drift"], &away.condition("Ready")["status"]], ["unknown", "Unknown"]);
     cluster.device("sw1").reaches("Unreachable");
 

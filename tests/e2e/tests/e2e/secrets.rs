@@ -14,7 +14,7 @@ use serde_json::Value;
 
 /// Every planted value starts so, and nothing else does.
 const PLANTED: &str = "pl4nted";
-const KEY: &str = "snmp-server/user/names/v3/auth-config/**/password";
+const KEY: &str = "snmp-server/user/names/v3/auth-config/password";
 
 const POLLER: &str = "
 snmp_server:
@@ -115,10 +115,8 @@ fn a_planted_secret_is_in_no_plan_rendering_or_state_file() {
     said += &cli.apply().fails(&["Device refused"]);
     said += &cli.converges();
     said += &cli.put(planted(2)).converges();
-    said += &cli
-        .put(secret("snmp", &[("password", "pl4nted with spaces\n"), ("community", PLANTED), ("motd", PLANTED)]))
-        .validate()
-        .fails(&["v3_authentication.password"]);
+    let unfit = secret("snmp", &[("password", "pl4nted\nend"), ("community", PLANTED), ("motd", PLANTED)]);
+    said += &cli.put(unfit).apply().fails(&["v3_authentication.password"]);
     assert_clean("the output", &said, &switch);
     for file in fs::read_dir(cli.folder().join("state")).unwrap() {
         assert_clean("the state", &fs::read_to_string(file.unwrap().path()).unwrap(), &switch);

@@ -50,6 +50,15 @@ pub(crate) fn is_ipv6(address: &Value) -> bool {
     address.as_str().is_some_and(|address| address.contains(':'))
 }
 
+/// A secret and the leaf that says how it is encoded, each as a name and a path. Either may read back changed.
+pub(crate) fn encoded_secret(secret: [&str; 2], encoding: [&str; 2], encodings: &'static [&'static str]) -> Node {
+    let ([name, path], [encoding, encoding_path]) = (secret.map(str::to_owned), encoding.map(str::to_owned));
+    together([
+        leaf(name.clone(), path, text(255)).secret().write_only().example("example-secret"),
+        leaf(encoding, encoding_path, one_of(encodings)).default_to("0").write_only().requires(name),
+    ])
+}
+
 /// An interface's number, such as `1/0/1` or `0`. It is always text.
 pub(crate) fn interface_id() -> Kind {
     custom("an interface's number, such as 1/0/1", "1", |text| {

@@ -21,6 +21,9 @@ pub(crate) fn object(members: &[Node], value: &mut Value, at: Option<&Trail<'_>>
 /// Normalises the value of one member in place.
 pub(crate) fn member(trail: &Trail<'_>, value: &mut Value) -> Result<(), Error> {
     let node = trail.node;
+    if let Some(tidy) = node.tidy {
+        tidy(value);
+    }
     match (node.kind(), value) {
         (_, value) if passes_through(value) => Ok(()),
         (Some(kind), Value::Array(items)) if items.iter().any(is_marker) => {

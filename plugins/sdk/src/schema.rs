@@ -59,6 +59,10 @@ fn leaf(node: &Node, kind: &Kind) -> Value {
     let mut schema = kind.schema();
     let examples = node.sample_values().into_iter().filter(|value| node.is_key || node.is_set(Some(value)));
     schema["examples"] = examples.take(MOST_EXAMPLES).collect();
+    // `normalize` never sees a secret, so the schema is all that checks one before a device is at hand.
+    if let Some(pattern) = kind.text_pattern().filter(|_| node.secret) {
+        schema["pattern"] = pattern.into();
+    }
     if let Some(default) = node.default.as_ref().filter(|_| node.default_by.is_none()) {
         schema["default"] = default.clone();
     }

@@ -74,9 +74,13 @@ impl Planner<'_> {
         if node.is_set(change.after.as_ref()) || !node.is_leaf() && change.after.is_some() {
             self.add_rivals(&nodes, change, moment);
         }
-        if change.after.is_some() {
-            let partners = node.partners.iter().filter(|name| **name != node.name);
-            partners.filter_map(|name| find(siblings, name)).try_for_each(|it| self.add_partner(it, change, moment))?;
+        for partner in node.partners.iter().filter(|name| **name != node.name).filter_map(|name| find(siblings, name)) {
+            if change.after.is_some() {
+                self.add_partner(partner, change, moment)?;
+            } else if node.secret && partner.write_only && !partner.secret {
+                // An encoding goes with its secret, even if it was the device that chose it.
+                self.plan.edits.push(Edit { path: sibling(&change.path, partner.name()), value: None, moment });
+            }
         }
         if !node.is_set(change.after.as_ref()) {
             self.add_implied(&nodes, change);

@@ -6,7 +6,7 @@ use linecard_sdk::prelude::*;
 use crate::common::name;
 use crate::packet_names::{DSCP, ICMP_MESSAGES, PORTS, PRECEDENCES, PROTOCOLS, TYPES_OF_SERVICE};
 
-const LAST_SEQUENCE: i64 = 2_147_483_647;
+pub(super) const LAST_SEQUENCE: i64 = 2_147_483_647;
 const TCP_FLAGS: &[&str] = &["ack", "fin", "psh", "rst", "syn", "urg"];
 const MOST_PORTS: usize = 10;
 

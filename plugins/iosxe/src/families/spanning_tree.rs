@@ -1,5 +1,6 @@
 //! Spanning tree, device-wide.
 
+use linecard_sdk::kind::Vlans;
 use linecard_sdk::prelude::*;
 
 pub(super) const SPANNING_TREE: Family = Family::new("spanning_tree", || {
@@ -42,9 +43,23 @@ pub(super) const SPANNING_TREE: Family = Family::new("spanning_tree", || {
                 ],
             )
             .until("17.18", "spanning-tree:vlan[id]")
+            .tidy(one_entry_for_each_vlan)
+            .about("An entry may give `vlans`, a set of VLANs, in place of `id`.")
             .disruptive(),
         ],
     )
 })
 .needs(&["vlan"])
 .model("spanning_tree");
+
+fn one_entry_for_each_vlan(list: &mut Value) {
+    let expand = |entry: &Value| {
+        let mut shared = entry.as_object().filter(|entry| !entry.contains_key("id"))?.clone();
+        let vlans = Vlans::from_value(&shared.remove("vlans")?)?;
+        let with_id = |id: u16| shared.clone().into_iter().chain([("id".into(), id.into())]).collect::<Value>();
+        Some(vlans.ids().map(with_id).collect())
+    };
+    if let Value::Array(entries) = list {
+        *entries = entries.iter().flat_map(|entry| expand(entry).unwrap_or_else(|| vec![entry.clone()])).collect();
+    }
+}

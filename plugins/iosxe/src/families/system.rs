@@ -2,7 +2,7 @@
 
 use linecard_sdk::prelude::*;
 
-use crate::common::{SWITCH, host, interface_choice, interface_text, name};
+use crate::common::{SWITCH, encoded_secret, host, interface_choice, interface_text, name};
 
 const LARGEST: i64 = 2_147_483_647;
 
@@ -150,14 +150,10 @@ fn names() -> Node {
 
 fn access() -> Node {
     all([
-        within(
-            "enable/secret",
-            [together([
-                leaf("enable_secret", "secret", word(255)).secret().write_only(),
-                leaf("enable_secret_type", "type", one_of(&["0", "4", "5", "8", "9"]))
-                    .write_only()
-                    .requires("enable_secret"),
-            ])],
+        encoded_secret(
+            ["enable_secret", "enable/secret/secret"],
+            ["enable_secret_type", "enable/secret/type"],
+            &["0", "4", "5", "8", "9"],
         ),
         leaf("enable_secret_level", "enable/secret/level", int(1, 15)).default_to(15).requires("enable_secret"),
         leaf("security_passwords_min_length", "aaa:security/passwords/min-length", int(1, 16))
@@ -256,10 +252,11 @@ fn services() -> Node {
             "ip/sftp",
             [
                 leaf("username", "username", name()),
-                together([
-                    leaf("password", "password/password-text", word(255)).secret().write_only(),
-                    leaf("encryption", "password/encryption", one_of(&["0", "7"])).default_to("0").write_only(),
-                ]),
+                encoded_secret(
+                    ["password", "password/password-text"],
+                    ["encryption", "password/encryption"],
+                    &["0", "7"],
+                ),
             ],
         ),
         group(

@@ -59,7 +59,7 @@ fn bad_intent_is_refused_by_path() {
         ("vlan", json!({"vlans": [{"id": 5000}]}), "vlans.id: expected a number from 1 to 4094, found 5000"),
         ("vlan", json!({"vlans": [{"id": 5, "nmae": "x"}]}), "vlans.nmae: this family has no such key"),
         ("vlan", json!({"vlans": [{"id": 1, "name": "x"}]}), "vlans: VLAN 1 cannot be renamed"),
-        ("system", json!({"enable_secret": "a b"}), "enable_secret: expected 1 to 255 characters without spaces"),
+        ("system", json!({"enable_secret": "a\nb"}), "enable_secret: expected one line of 1 to 255 characters"),
         ("logging", json!({"source_interface_id": 0}), "source_interface_id: needs source_interface_type as well"),
         (
             "logging",

@@ -2,8 +2,10 @@
 //!
 //! `LINECARD_FAMILIES=vlan,logging` narrows the generated tests to some families.
 
+mod access;
 mod behaviour;
 mod bench;
+mod coverage;
 mod datastore;
 mod every_key;
 mod model;

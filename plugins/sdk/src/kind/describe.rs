@@ -48,6 +48,15 @@ impl Kind {
         }
     }
 
+    /// The characters that a word or a line may have, as a pattern.
+    pub(crate) fn text_pattern(&self) -> Option<&'static str> {
+        match self.0 {
+            Shape::Text { layout: Layout::Word, .. } => Some(r"^[^\x00-\x20\x7f]+$"),
+            Shape::Text { layout: Layout::Line, .. } => Some(r"^[^\x00-\x1f\x7f]+$"),
+            _ => None,
+        }
+    }
+
     /// Values that between them try the kind out: every word, and both ends of a range.
     pub fn examples(&self) -> Vec<Value> {
         let parsed = |texts: &[&str]| texts.iter().filter_map(|text| self.parse(text)).collect();

@@ -212,6 +212,11 @@ impl Node {
         self
     }
 
+    /// Rewrites this member's value as a layer wrote it, before `normalize` looks at it.
+    pub fn tidy(self, tidy: fn(&mut Value)) -> Self {
+        Self { tidy: Some(tidy), ..self }
+    }
+
     /// Values that the device spells otherwise, as pairs of intent and device.
     pub fn spelled(self, spellings: &'static [(&'static str, &'static str)]) -> Self {
         Self { spellings, ..self }

@@ -19,6 +19,7 @@ pub struct Node {
     pub(crate) sightings: Vec<Text>,
     pub(crate) aliases: Vec<Alias>,
     pub(crate) shorthands: Vec<Shorthand>,
+    pub(crate) tidy: Option<fn(&mut Value)>,
     pub(crate) about: Option<&'static str>,
     pub(crate) model: Option<&'static str>,
     pub(crate) default: Option<Value>,

@@ -6,7 +6,7 @@ use linecard_api::{self as api, DeviceConfig, RevisionSpec, Role, names};
 use linecard_intent::{Claim, DriftPolicy, Field, Layer, Origin, Policy, Problem, Rank, Stage};
 
 use crate::layers::Gathered;
-use crate::{Resolver, device_name, object_name};
+use crate::{Resolver, Schemas, device_name, object_name};
 
 type Families = BTreeMap<String, Field>;
 
@@ -14,7 +14,7 @@ impl Resolver<'_> {
     pub(crate) fn claim(&mut self, config: &DeviceConfig, shared: &Gathered) -> Claim {
         let mut own = Gathered::default();
         self.add_source(config, &config.spec.source, Rank::Config, &mut own);
-        let mut families = managed_families(config, &mut own);
+        let mut families = managed_families(config, &mut own, self.schemas);
         let is_partial = shared.is_partial || own.is_partial;
 
         let mut problems = shared.device_problems.clone();
@@ -87,7 +87,7 @@ impl Resolver<'_> {
 }
 
 /// Also faults each family that the config's own source sets and the config does not manage.
-fn managed_families(config: &DeviceConfig, own: &mut Gathered) -> Families {
+fn managed_families(config: &DeviceConfig, own: &mut Gathered, schemas: &Schemas<'_>) -> Families {
     let written = own.layers.iter().flat_map(|layer| layer.families.keys().map(move |family| (family, &layer.origin)));
     let object = object_name(config);
     let listed = &config.spec.managed_families;
@@ -97,11 +97,15 @@ fn managed_families(config: &DeviceConfig, own: &mut Gathered) -> Families {
         };
         return written.map(|(family, origin)| (family.clone(), field(family, origin))).collect();
     }
-    own.problems.extend(written.filter(|(family, _)| !listed.contains(family)).map(|(family, origin)| {
-        let hint = linecard_intent::did_you_mean(family, listed.iter().map(String::as_str));
-        let message = format!("family {family:?} is not in the managedFamilies of {object}{hint}");
-        Problem::invalid(&origin.object, origin.field.member(family), message)
-    }));
+    // A misspelt name in the list is the one fault, and the engine reports it.
+    let is_list_sound = listed.iter().all(|family| schemas.contains_key(family.as_str()));
+    own.problems.extend(written.filter(|(family, _)| is_list_sound && !listed.contains(family)).map(
+        |(family, origin)| {
+            let hint = linecard_intent::did_you_mean(family, listed.iter().map(String::as_str));
+            let message = format!("family {family:?} is not in the managedFamilies of {object}{hint}");
+            Problem::invalid(&origin.object, origin.field.member(family), message)
+        },
+    ));
     let list = Field::dotted("spec.managedFamilies");
     listed.iter().enumerate().map(|(index, family)| (family.clone(), list.index(index))).collect()
 }

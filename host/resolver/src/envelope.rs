@@ -14,10 +14,10 @@ use linecard_intent::Problem;
 use serde_json::{Map, Value};
 
 use crate::tree::Node;
-use crate::{Schemas, Spot, Trail, Workstation, model};
+use crate::{Schemas, Spot, Workstation, model};
 
 /// The top-level key, beside the platform's, that holds default values.
-pub const DEFAULTS: &str = "defaults";
+const DEFAULTS: &str = "defaults";
 
 pub struct Envelope {
     /// What is under the platform's name.
@@ -38,9 +38,25 @@ pub struct Listed {
 
 /// One device's share of an envelope.
 pub struct Expansion {
-    pub families: Map<String, Value>,
+    pub(crate) tree: Node,
     /// Names of templates and groups that the envelope uses and does not define.
     pub skipped: Vec<Problem>,
+}
+
+impl Expansion {
+    pub fn families(&self) -> Map<String, Value> {
+        self.tree.to_map()
+    }
+}
+
+/// The platform whose envelope `document` is a part of: one of `known`, or any name over an envelope's fields.
+pub fn platform_of<'a>(document: &'a Value, known: &[String]) -> Option<&'a str> {
+    let defaults = document.get(DEFAULTS).and_then(Value::as_object).into_iter().flatten();
+    let mut candidates = document.as_object()?.iter().filter(|(name, _)| *name != DEFAULTS).chain(defaults);
+    let is_envelope = |body: &Value| {
+        body.as_object().is_some_and(|it| !it.is_empty() && it.keys().all(|it| shape::is_root_field(it)))
+    };
+    candidates.find(|(name, body)| known.contains(name) || is_envelope(body)).map(|(name, _)| name.as_str())
 }
 
 impl Envelope {
@@ -69,20 +85,15 @@ impl Envelope {
         })
     }
 
-    /// The families of one device. `trail` learns that the caller puts them at `destination`.
     pub fn expand(
         &self,
         device: &str,
         schemas: &Schemas<'_>,
         workstation: &dyn Workstation,
-        destination: Spot,
-        trail: &mut Trail,
     ) -> Result<Expansion, Vec<Problem>> {
         let (mut tree, skipped) = self.families(device, schemas, Some(workstation))?;
         tree.fill_from_environment(Some(workstation))?;
-        let families = tree.to_map();
-        trail.add_tree(destination, tree);
-        Ok(Expansion { families, skipped })
+        Ok(Expansion { tree, skipped })
     }
 
     pub(crate) fn families(

@@ -7,7 +7,7 @@ use linecard_intent::{Field, Layer, Origin, Problem, Rank, did_you_mean};
 use serde_json::{Value, json};
 
 use crate::tree::Node;
-use crate::{Resolver, Spot, object_name};
+use crate::{Resolver, Spot, Stray, object_name};
 
 const MAX_LIST_DEPTH: usize = 16;
 
@@ -50,7 +50,7 @@ impl Resolver<'_> {
         }) {
             let start = gathered.layers.len();
             self.add_inline(&defaults, &defaults.spec.source.inline, Rank::Defaults, &mut gathered);
-            self.warn_of_unknown_families(&defaults, &defaults.spec.platform, gathered.layers.iter().skip(start));
+            self.note_families(&defaults, &defaults.spec.platform, gathered.layers.iter().skip(start));
         }
         for group in self.reaching(self.catalog.device_groups(namespace), &mut gathered, |spec| Reach {
             selector: Some(&spec.selector),
@@ -59,7 +59,7 @@ impl Resolver<'_> {
         }) {
             let start = gathered.layers.len();
             self.add_source(&group, &group.spec.source, Rank::DeviceGroup, &mut gathered);
-            self.warn_of_unknown_families(&group, &group.spec.platform, gathered.layers.iter().skip(start));
+            self.note_families(&group, &group.spec.platform, gathered.layers.iter().skip(start));
         }
         for group in self.reaching(self.catalog.interface_groups(namespace), &mut gathered, |spec| Reach {
             selector: Some(&spec.selector),
@@ -68,7 +68,7 @@ impl Resolver<'_> {
         }) {
             let start = gathered.layers.len();
             gathered.add(self.interface_layer(&group));
-            self.warn_of_unknown_families(&group, &group.spec.platform, gathered.layers.iter().skip(start));
+            self.note_families(&group, &group.spec.platform, gathered.layers.iter().skip(start));
         }
         gathered
     }
@@ -92,18 +92,25 @@ impl Resolver<'_> {
         objects
     }
 
-    /// A layer that is open to every platform may well hold families of another.
-    fn warn_of_unknown_families<'l, S: Spec>(
+    fn note_families<'l, S: Spec>(
         &mut self,
         object: &Object<S>,
         platform: &Option<String>,
         layers: impl Iterator<Item = &'l Layer>,
     ) {
-        for Layer { origin, families } in layers.filter(|_| platform.is_some() || object.kind.is_compatible()) {
+        // A layer that is open to every platform may well hold families of another.
+        let is_tied = platform.is_some() || object.kind.is_compatible();
+        for Layer { origin, families } in layers {
+            self.shared.extend(families.keys().map(|family| (object_name(object), family.clone())));
             for family in families.keys().filter(|family| !self.schemas.contains_key(family.as_str())) {
-                let message =
-                    format!("unknown family {family:?}{}", did_you_mean(family, self.schemas.keys().copied()));
-                self.warnings.push(Problem::invalid(&origin.object, origin.field.member(family), message));
+                let hint = did_you_mean(family, self.schemas.keys().copied());
+                let problem = Problem::invalid(
+                    &origin.object,
+                    origin.field.member(family),
+                    format!("unknown family {family:?}{hint}"),
+                );
+                self.warnings.extend(is_tied.then(|| problem.clone()));
+                self.strays.push(Stray { family: family.clone(), problem, is_tied });
             }
         }
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use linecard_intent::{Field, ObjectName, Problem};
 
+use crate::envelope::Expansion;
 use crate::tree::Node;
 
 /// A field of an object.
@@ -38,6 +39,11 @@ pub struct Trail {
 impl Trail {
     pub(crate) fn add_tree(&mut self, root: Spot, tree: Node) {
         self.trees.push((root, tree));
+    }
+
+    /// Notes that the families of `expansion` were put at `root`.
+    pub fn add_expansion(&mut self, root: Spot, expansion: Expansion) {
+        self.add_tree(root, expansion.tree);
     }
 
     pub(crate) fn add_line(&mut self, problem: &Problem, line: Option<usize>) {

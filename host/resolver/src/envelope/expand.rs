@@ -135,6 +135,9 @@ impl<'a> Expander<'a> {
             return Err(vec![file.spot.invalid(message)]);
         };
         let source = workstation.file(&path, &file.spot).map_err(|message| vec![file.spot.unresolved(message)])?;
+        if source.trim().is_empty() {
+            return Err(vec![file.spot.invalid(format!("{path} is empty"))]);
+        }
         match hcl::render(&source, variables, &mut self.fuel) {
             Ok(Value::Null) => Ok(None),
             Ok(rendered @ Value::Object(_)) => Ok(Some(Node::computed(&rendered, &file.spot))),

@@ -57,6 +57,10 @@ const ROOT: Fields = &[
 const DEFAULT_VALUES: Fields =
     &[("devices", Shape::Map(&[MANAGED, CONFIGURATION])), ("templates", Shape::Map(&[ORDER]))];
 
+pub(super) fn is_root_field(name: &str) -> bool {
+    ROOT.iter().any(|(known, _)| *known == name)
+}
+
 pub(super) fn check(document: &Node, platform: &str) -> Vec<Problem> {
     let defaults = [(platform, Shape::Map(DEFAULT_VALUES))];
     let mut problems = Vec::new();

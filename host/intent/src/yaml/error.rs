@@ -35,7 +35,11 @@ impl Error {
         let (object, field) = Outline::of(text).surroundings(position);
         let is_well_formed = matches!(raw, Raw::DuplicateMappingKey { .. } | Raw::Message { .. });
         let field = if is_well_formed { field } else { Field::default() };
-        Self { line: position.line, object, field, message: cause(raw) }
+        // It comes with text pasted from a web page, cannot be seen, and is often noticed a line late.
+        let mut nearby = text.lines().take(position.line).skip(position.line.saturating_sub(2));
+        let has_odd_space = !is_well_formed && nearby.any(|line| line.contains('\u{a0}'));
+        let hint = if has_odd_space { "; this line or the one before holds a no-break space" } else { "" };
+        Self { line: position.line, object, field, message: cause(raw) + hint }
     }
 }
 

@@ -48,6 +48,11 @@ fn env_is_the_only_tag() {
 }
 
 #[test]
+fn a_no_break_space_is_pointed_out() {
+    assert!(document("a:\u{a0}1\nb: 2").unwrap_err().message.contains("no-break space"));
+}
+
+#[test]
 fn errors_never_quote_a_value() {
     let values =
         ["*hunter2", "!hunter2", "!hunter2!x y", "@hunter2", "\"hunter2", "\"\\hunter2\"", "a: hunter2", "{hunter2"];

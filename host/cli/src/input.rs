@@ -57,6 +57,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn file(&mut self, file: &Rc<SourceFile>) {
         match yaml::documents(&file.text) {
+            Ok(documents) if documents.is_empty() => self.diagnostics.warning(Place::file(&file.name), "it is empty"),
             Ok(documents) => {
                 for (document, value) in documents.into_iter().enumerate() {
                     self.document(value, Source { file: Rc::clone(file), document, field: Field::default() });

@@ -5,6 +5,7 @@ mod console;
 mod diagnostics;
 mod fleet;
 mod input;
+mod layer_log;
 mod providers;
 mod run;
 mod state;

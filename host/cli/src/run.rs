@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use linecard_engine::{Approval, Contact, DeviceId, Engine, Job, Mode, Report};
-use linecard_intent::{Absentees, Failure};
+use linecard_intent::{Absentees, Claim, Failure};
 use linecard_resolver::object_name;
 use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 
 use crate::fleet::{Fleet, Member, Needs};
+use crate::layer_log::LayerLog;
 use crate::state::{LedgerFile, State};
 use crate::summary::Summary;
 use crate::{console, input};
@@ -36,66 +37,74 @@ pub(crate) async fn run(input: &input::Args, options: &Options, mode: Mode, retr
         Mode::Plan => State::for_reading(&options.state)?,
         Mode::Apply => State::for_writing(&options.state)?,
     };
+    let retry = retry.then(|| Timestamp::now().to_string());
+    let tasks = Briefing { fleet: &fleet, state: &state, options, mode, retry }.tasks()?;
     let runner = Runner {
         engine: Arc::new(Engine::new(state.key())),
         slots: Arc::new(Semaphore::new(options.parallel.get().into())),
     };
-    let retry = retry.then(|| Timestamp::now().to_string());
 
     // Every device is identified first, so that two Devices that are one switch are known before any write.
-    let mut identifying = Vec::new();
-    for member in &fleet.members {
-        if member.device.spec.paused {
-            console::say(&format!("{}: paused, so not contacted", member.name()));
-        } else if !member.configs.is_empty() || options.release_missing {
-            let task = Task::new(member, &state, options, mode, retry.as_ref())?;
-            identifying.push((member, runner.identify(task.clone()), task));
-        }
+    let mut identities = Vec::new();
+    for identity in tasks.iter().map(|task| runner.identify(task)).collect::<Vec<_>>() {
+        identities.push(identity.await?);
     }
-    let mut identified = Vec::new();
-    for (member, identity, task) in identifying {
-        identified.push((member, identity.await?.map(|()| task)));
-    }
-
     // A device that rejected the login is not asked twice.
-    let running: Vec<_> =
-        identified.into_iter().map(|(member, task)| (member, task.map(|it| runner.run(it)))).collect();
+    let reports: Vec<_> = tasks.iter().zip(identities).map(|(task, known)| known.map(|()| runner.run(task))).collect();
+
     let mut summary = Summary::new(mode);
-    for (member, report) in running {
+    let mut recorded = Ok(());
+    for (Task { member, layers, .. }, report) in tasks.into_iter().zip(reports) {
         match report {
-            Ok(report) => summary.add(&fleet, member, &report.await?),
+            Ok(report) => {
+                let report = report.await?;
+                summary.add(&fleet, member, &report);
+                if mode == Mode::Apply {
+                    // Returning now would cut the other devices' runs short.
+                    recorded = recorded.and(layers.record(&member.resolved, &report));
+                }
+            }
             Err(failure) => summary.add_device_failure(&fleet, member, &failure),
         }
     }
     runner.engine.close().await;
     console::say(&summary.to_string());
-    Ok(summary)
+    recorded.map(|()| summary)
 }
 
-#[derive(Clone)]
-struct Task {
+struct Task<'a> {
+    member: &'a Member,
     job: Arc<Job>,
     ledger: LedgerFile,
+    layers: LayerLog,
 }
 
-impl Task {
-    fn new(
-        member: &Member,
-        state: &State,
-        options: &Options,
-        mode: Mode,
-        retry: Option<&String>,
-    ) -> anyhow::Result<Self> {
-        let Member { device, resolved, .. } = member;
-        let ledger = state.ledger(device.namespace(), device.name());
-        let mut claims = resolved.claims.clone();
-        for claim in &mut claims {
-            let spec = member.configs.iter().find(|config| object_name(config) == claim.object).map(|it| &it.spec);
-            // A file stays the same claim whether or not it has been through a cluster.
-            claim.uid.clear();
-            claim.edition = state.keyed_digest(&serde_json::to_string(&spec)?);
-            claim.retry = retry.cloned();
+/// What all tasks have in common.
+struct Briefing<'a> {
+    fleet: &'a Fleet,
+    state: &'a State,
+    options: &'a Options,
+    mode: Mode,
+    retry: Option<String>,
+}
+
+impl<'a> Briefing<'a> {
+    fn tasks(&self) -> anyhow::Result<Vec<Task<'a>>> {
+        let mut tasks = Vec::new();
+        for member in &self.fleet.members {
+            if member.device.spec.paused {
+                console::say(&format!("{}: paused, so not contacted", member.name()));
+            } else if !member.configs.is_empty() || self.options.release_missing {
+                tasks.push(self.task(member)?);
+            }
         }
+        Ok(tasks)
+    }
+
+    fn task(&self, member: &'a Member) -> anyhow::Result<Task<'a>> {
+        let Member { device, resolved, .. } = member;
+        let ledger = self.state.ledger(device.namespace(), device.name());
+        let layers = self.state.layer_log(device.namespace(), device.name())?;
         // Files have no age, so the Device that has been written before counts as the older.
         let created = if ledger.exists() { Timestamp::MIN } else { Timestamp::MAX };
         let job = Job {
@@ -104,14 +113,31 @@ impl Task {
             known_host_key: device.status.as_ref().and_then(|status| status.host_key.clone()),
             lineup: member.lineup.clone(),
             approval: Approval::Any,
-            claims,
-            absentees: if options.release_missing { Absentees::LetGo } else { Absentees::Keep },
+            claims: resolved.claims.iter().map(|it| self.claim(member, it, &layers)).collect::<anyhow::Result<_>>()?,
+            absentees: if self.options.release_missing { Absentees::LetGo } else { Absentees::Keep },
             secrets: resolved.secrets.clone(),
             holds: resolved.holds.clone(),
-            mode,
+            mode: self.mode,
             attended: true,
         };
-        Ok(Self { job: Arc::new(job), ledger })
+        Ok(Task { member, job: Arc::new(job), ledger, layers })
+    }
+
+    /// Fills in what a cluster would know of a config.
+    fn claim(&self, member: &Member, resolved: &Claim, layers: &LayerLog) -> anyhow::Result<Claim> {
+        let mut claim = resolved.clone();
+        let spec = member.configs.iter().find(|config| object_name(config) == claim.object).map(|config| &config.spec);
+        // A file stays the same claim whether or not it has been through a cluster.
+        claim.uid.clear();
+        claim.edition = self.state.keyed_digest(&serde_json::to_string(&spec)?);
+        claim.retry.clone_from(&self.retry);
+        for lost in layers.behind(resolved).filter(|it| !self.fleet.inventory.has_layer(member.device.namespace(), it))
+        {
+            claim.policy.keep_relinquished = true;
+            let config = format!("{}: {}", member.name(), claim.object);
+            console::complain(&format!("warning: {config}: {lost} is no longer in the input, so nothing is removed"));
+        }
+        Ok(claim)
     }
 }
 
@@ -121,8 +147,8 @@ struct Runner {
 }
 
 impl Runner {
-    fn identify(&self, Task { job, mut ledger }: Task) -> JoinHandle<Result<(), Failure>> {
-        let engine = Arc::clone(&self.engine);
+    fn identify(&self, task: &Task<'_>) -> JoinHandle<Result<(), Failure>> {
+        let (engine, job, mut ledger) = (Arc::clone(&self.engine), Arc::clone(&task.job), task.ledger.clone());
         self.spawn(async move {
             match engine.identify(&job, &mut ledger).await {
                 Contact::Failed(failure) => Err(failure),
@@ -131,8 +157,8 @@ impl Runner {
         })
     }
 
-    fn run(&self, Task { job, mut ledger }: Task) -> JoinHandle<Report> {
-        let engine = Arc::clone(&self.engine);
+    fn run(&self, task: &Task<'_>) -> JoinHandle<Report> {
+        let (engine, job, mut ledger) = (Arc::clone(&self.engine), Arc::clone(&task.job), task.ledger.clone());
         self.spawn(async move { engine.run(&job, &mut ledger).await })
     }
 

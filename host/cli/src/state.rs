@@ -1,4 +1,4 @@
-//! The `--state` folder: a ledger for each device, the fingerprint key, and a lock.
+//! The `--state` folder: a ledger and a layer log for each device, the fingerprint key, and a lock.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Write};
@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 use linecard_engine::{LedgerStore, StoreError};
 use linecard_intent::{FingerprintKey, digest};
+
+use crate::layer_log::LayerLog;
 
 const KEY: &str = "fingerprint.key";
 const LOCK: &str = "lock";
@@ -56,6 +58,10 @@ impl State {
     /// A digest that is safe to store although `text` may hold a weak secret.
     pub(crate) fn keyed_digest(&self, text: &str) -> String {
         digest([&hex::encode(self.key), text])
+    }
+
+    pub(crate) fn layer_log(&self, namespace: &str, device: &str) -> anyhow::Result<LayerLog> {
+        LayerLog::read(self.ledger(namespace, device).0.with_extension("layers"))
     }
 
     pub(crate) fn ledger(&self, namespace: &str, device: &str) -> LedgerFile {
@@ -116,7 +122,7 @@ impl LedgerStore for LedgerFile {
     }
 }
 
-fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
+pub(crate) fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
     match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         read => read.map(Some),
@@ -124,7 +130,7 @@ fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
 }
 
 /// After a crash the file is the old one or the new one. Only its owner can read it.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use jiff::Timestamp;
 use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind, Patch, PatchParams};
 use linecard_api::{Kind, Role, VERSION, names};
@@ -31,7 +31,7 @@ pub(crate) async fn run(Args { objects, files, namespace, options }: Args) -> an
         let input = input::Args { files, namespace: namespace.unwrap_or_else(|| "default".to_owned()) };
         return apply::run(apply::Args { input, options, retry: true }).await;
     }
-    let client = kube::Client::try_default().await.context("cannot find a cluster")?;
+    let client = kube::Client::try_default().await.map_err(|error| anyhow!("cannot find a cluster: {error}"))?;
     let namespace = namespace.unwrap_or_else(|| client.default_namespace().to_owned());
     for object in &objects {
         let (kind, name) = annotate(&client, &namespace, object).await?;

@@ -15,6 +15,8 @@ use crate::diagnostics::{Diagnostics, Place};
 
 /// By namespace and name.
 pub(crate) type Table<T> = BTreeMap<(String, ObjectName), T>;
+/// The data of Secrets or ConfigMaps, or why each cannot be read.
+pub(super) type DataTable<T> = Table<Result<Arc<T>, String>>;
 
 #[derive(Default)]
 pub(crate) struct Inventory {
@@ -26,8 +28,8 @@ pub(crate) struct Inventory {
     pub(crate) templates: Table<Arc<ConfigTemplate>>,
     pub(crate) bundles: Table<Arc<ConfigBundle>>,
     pub(super) revisions: Table<Arc<ConfigRevision>>,
-    pub(super) secrets: Table<Result<Arc<SecretData>, String>>,
-    pub(super) config_maps: Table<Result<Arc<BTreeMap<String, String>>, String>>,
+    pub(super) secrets: DataTable<SecretData>,
+    pub(super) config_maps: DataTable<BTreeMap<String, String>>,
     /// They stand in for Secrets, for the devices of a Network as Code repository.
     pub(super) environment_logins: BTreeMap<String, Result<Arc<SecretData>, String>>,
     pub(crate) places: Places,
@@ -46,6 +48,13 @@ impl Inventory {
         let layers =
             self.defaults.len() + self.device_groups.len() + self.interface_groups.len() + self.templates.len();
         self.devices.len() + self.configs.len() + self.bundles.len() + layers == 0
+    }
+
+    pub(crate) fn has_layer(&self, namespace: &str, layer: &ObjectName) -> bool {
+        let key = (namespace.to_owned(), layer.clone());
+        self.defaults.contains_key(&(String::new(), layer.clone()))
+            || self.device_groups.contains_key(&key)
+            || self.interface_groups.contains_key(&key)
     }
 
     pub(crate) fn has_secret(&self, namespace: &str, name: &str) -> bool {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::inventory::{Inventory, Table};
+use super::inventory::{DataTable, Inventory, Table};
 use super::places::Source;
 use super::{Reader, secret};
 
@@ -107,7 +107,7 @@ impl Reader<'_> {
         value: &Value,
         source: &Source,
         read: fn(&Value) -> Result<T, Fault>,
-        table: fn(&mut Inventory) -> &mut Table<Result<Arc<T>, String>>,
+        table: fn(&mut Inventory) -> &mut DataTable<T>,
     ) -> Result<(), Fault> {
         let ObjectMeta { namespace, name, .. } = self.metadata(value, true)?;
         let name = ObjectName::new(kind, name.unwrap_or_default());

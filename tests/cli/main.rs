@@ -1,0 +1,11 @@
+//! The `linecard` binary, against simulated devices.
+
+#![cfg(test)]
+
+mod apply;
+mod bad_input;
+mod desk;
+mod files;
+mod repository;
+mod sync;
+mod vendor_examples;

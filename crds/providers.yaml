@@ -91,7 +91,7 @@ spec:
                     minimum: 1
                     type: integer
                   wallSeconds:
-                    description: Time in all, waiting for the device included. Defaults to 300.
+                    description: Time in all, waiting for the device included. Defaults to 900.
                     maximum: 86400
                     minimum: 1
                     type: integer

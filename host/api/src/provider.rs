@@ -119,7 +119,7 @@ pub struct Budgets {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1, max = 3_600_000))]
     pub cpu_milliseconds: Option<u32>,
-    /// Time in all, waiting for the device included. Defaults to 300.
+    /// Time in all, waiting for the device included. Defaults to 900.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1, max = 86_400))]
     pub wall_seconds: Option<u32>,

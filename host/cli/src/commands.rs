@@ -3,6 +3,7 @@
 pub(crate) mod apply;
 pub(crate) mod operator;
 pub(crate) mod plan;
+pub(crate) mod provider;
 pub(crate) mod render;
 pub(crate) mod sync;
 pub(crate) mod validate;

@@ -52,7 +52,11 @@ impl Member {
 impl Fleet {
     /// Prints every fault in the input, and fails if there is one.
     pub(crate) async fn load(args: &input::Args, needs: Needs) -> anyhow::Result<Self> {
-        let mut providers = Providers::new()?;
+        args.providers.check()?;
+        Self::load_with(Providers::new(&args.providers).await?, args, needs).await
+    }
+
+    pub(crate) async fn load_with(mut providers: Providers, args: &input::Args, needs: Needs) -> anyhow::Result<Self> {
         let mut diagnostics = Diagnostics::default();
         let (mut inventory, repositories) = input::read(args, &providers.platforms(), &mut diagnostics);
         // An object that could not be read would be reported again, as missing, by all that refer to it.
@@ -60,6 +64,8 @@ impl Fleet {
         if inventory.is_empty() && repositories.is_empty() {
             anyhow::bail!("the input holds none of Linecard's objects");
         }
+        providers.add_listed(&inventory, &args.namespace, &mut diagnostics).await;
+        diagnostics.settle()?;
         repositories.add_to(&mut inventory, &args.namespace, &mut providers, &mut diagnostics).await?;
         inventory.add_children(&mut diagnostics);
 
@@ -67,7 +73,7 @@ impl Fleet {
         fleet.check_templates(&mut diagnostics);
         let engine = Engine::new(FingerprintKey::new(rand::random()));
         for (device, configs) in fleet.configs_by_device(&mut diagnostics) {
-            let Some(lineup) = providers.lineup(&device.spec.platform).await? else {
+            let Some(lineup) = providers.lineup_for(&device).await? else {
                 diagnostics
                     .error(fleet.inventory.place(&device, "spec.platform"), providers.unknown(&device.spec.platform));
                 continue;
@@ -82,6 +88,9 @@ impl Fleet {
                 }
             }
             fleet.members.push(member);
+        }
+        for place in providers.idle(fleet.members.iter().map(|member| &member.lineup)) {
+            diagnostics.warning(place, "this provider serves no Device in the input");
         }
         diagnostics.settle()?;
         Ok(fleet)

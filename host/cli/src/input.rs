@@ -17,6 +17,7 @@ pub(crate) use inventory::{Inventory, not_found};
 pub(crate) use repository::Repositories;
 
 use crate::diagnostics::{Diagnostics, Place};
+use crate::providers;
 use files::SourceFile;
 use places::Source;
 
@@ -29,6 +30,14 @@ pub(crate) struct Args {
     /// The namespace of objects that name none
     #[arg(short, long, default_value = "default")]
     pub(crate) namespace: String,
+    #[command(flatten)]
+    pub(crate) providers: providers::Args,
+}
+
+impl Args {
+    pub(crate) fn new(files: Vec<PathBuf>, namespace: String) -> Self {
+        Self { files, namespace, providers: providers::Args::default() }
+    }
 }
 
 /// `platforms` tells a Network as Code file from unrelated YAML.

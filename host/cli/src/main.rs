@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::commands::{Exit, apply, operator, plan, render, sync, validate};
+use crate::commands::{Exit, apply, operator, plan, provider, render, sync, validate};
 use crate::diagnostics::Reported;
 
 /// Keeps network devices configured as declared
@@ -40,6 +40,9 @@ enum Command {
     Apply(apply::Args),
     /// Ask for a run now, and for another try at what was given up on
     Sync(sync::Args),
+    /// Write, test and ship a provider
+    #[command(subcommand)]
+    Provider(provider::Command),
     /// Run the Kubernetes operator
     Operator(operator::Args),
 }
@@ -55,6 +58,7 @@ async fn main() -> ExitCode {
         Command::Plan(args) => plan::run(args).await,
         Command::Apply(args) => apply::run(args).await,
         Command::Sync(args) => sync::run(args).await,
+        Command::Provider(command) => provider::run(command).await,
         Command::Operator(args) => operator::run(args).await,
     };
     let exit = outcome.and_then(|exit| console::finish().map(|()| exit)).unwrap_or_else(|error| {

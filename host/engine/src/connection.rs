@@ -38,6 +38,11 @@ impl Connection {
         Ok(Self { tape, ..Self::dial(job, remembered).await? })
     }
 
+    /// A second session to the same device.
+    pub(crate) async fn another(&self, job: &Job) -> Result<Self, Error> {
+        Self::open(job, self.host_key.as_deref(), self.tape.clone()).await
+    }
+
     async fn dial(job: &Job, remembered: Option<&str>) -> Result<Self, Error> {
         match &job.login {
             Login::Netconf(target) => {
@@ -71,6 +76,10 @@ impl Connection {
 
     pub(crate) fn endpoint(&self) -> Endpoint {
         Endpoint { address: self.address.clone(), abilities: self.abilities }
+    }
+
+    pub(crate) fn has_lock(&self) -> bool {
+        matches!(self.session, Session::Netconf(_))
     }
 
     pub(crate) fn is_taped(&self) -> bool {

@@ -22,8 +22,8 @@ mod twins;
 
 pub use engine::Engine;
 pub use job::{Approval, DeviceId, Job, Mode};
-pub use linecard_transport::Login;
 pub use linecard_intent::{Absentees, Checked};
+pub use linecard_transport::Login;
 pub use lineup::{Lineup, LineupError, Provider};
 pub use reading::Reading;
 pub use report::{Attempt, ClaimReport, Contact, Fallback, FamilyReport, Identity, Phase, Report};

@@ -12,8 +12,12 @@ const MASK: &str = "(secret)";
 pub struct Scrubber(Arc<RwLock<BTreeSet<String>>>);
 
 impl Scrubber {
-    /// Learns a secret, along with the forms that it takes when quoted in XML, JSON or a CLI line.
     pub fn learn(&self, secret: &str) {
+        self.0.write().extend(Self::forms(secret));
+    }
+
+    /// A secret, and the forms that it takes when quoted in XML, JSON or a CLI line.
+    pub fn forms(secret: &str) -> BTreeSet<String> {
         let xml = secret.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let xml_attribute = xml.replace('"', "&quot;").replace('\'', "&apos;");
         let unquote = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
@@ -23,8 +27,9 @@ impl Scrubber {
         let json_html = json.replace('<', r"\u003c").replace('>', r"\u003e").replace('&', r"\u0026");
         let debug = unquote(format!("{secret:?}"));
         let lines = secret.lines().map(|line| line.trim().to_owned());
-        let forms = [secret.to_owned(), xml, xml_attribute, json, json_slashes, json_html, debug].into_iter().chain(lines);
-        self.0.write().extend(forms.filter(|form| !form.is_empty()));
+        let forms =
+            [secret.to_owned(), xml, xml_attribute, json, json_slashes, json_html, debug].into_iter().chain(lines);
+        forms.filter(|form| !form.is_empty()).collect()
     }
 
     pub fn scrub(&self, text: &str) -> String {

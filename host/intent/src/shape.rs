@@ -75,7 +75,7 @@ impl Shape {
         })
     }
 
-    pub(crate) fn is_write_only(&self, path: &Path) -> bool {
+    pub fn is_write_only(&self, path: &Path) -> bool {
         !path.is_entry() && self.node(path).is_some_and(Node::holds_write_only)
     }
 

@@ -37,7 +37,6 @@ use crate::cache::Cache;
 use crate::cluster::Cluster;
 use crate::device::Devices;
 pub use crate::error::Error;
-pub use crate::providers::terms_of;
 use crate::providers::{Controller, Providers};
 
 const BUNDLES_AT_ONCE: usize = 4;
@@ -83,7 +82,7 @@ async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> 
     let namespace = options.namespace.unwrap_or_else(|| client.default_namespace().to_owned());
     let (cache, work) = Cache::new();
     let cluster = Cluster { client, cache: Arc::new(cache) };
-    let _watches = cache::watch(&cluster.client, &cluster.cache);
+    let mut watches = cache::watch(&cluster.client, &cluster.cache);
 
     let start = async {
         let (key, providers) = tokio::try_join!(
@@ -103,6 +102,6 @@ async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> 
         queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| bundle::reconcile(cluster.clone(), key)),
         queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| providers.clone().reconcile(key)),
     );
-    devices.close().await;
+    tokio::join!(devices.close(), watches.shutdown());
     Ok(())
 }

@@ -12,9 +12,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use linecard_api::{Budgets, Device, Promotion, ProviderSpec, ProviderVersion};
+use linecard_api::{Device, Promotion, ProviderSpec, ProviderVersion};
 use linecard_engine::{Approval, Lineup, LineupError, Provider};
-use linecard_sandbox::{Budget, Component, Sandbox, Terms};
+use linecard_sandbox::Sandbox;
 use parking_lot::{Mutex, RwLock};
 
 pub(crate) use self::reconcile::Controller;
@@ -113,27 +113,7 @@ async fn load_bundled() -> Result<(Sandbox, Vec<Provider>), LoadError> {
     let mut providers = Vec::new();
     for bundled in linecard_bundled::providers()? {
         let component = sandbox.load(bundled.bytes).await?;
-        let terms = Terms { grants: component.description().read_grants.clone(), ..Terms::default() };
-        providers.push(Provider::new(bundled.name, component, terms, 0)?);
+        providers.push(linecard_supply::enlist(bundled.name, &ProviderSpec::default(), component, true)?);
     }
     Ok((sandbox, providers))
-}
-
-/// What a Provider's spec allows its component. A bundled one has the grants that it asks for.
-pub fn terms_of(spec: &ProviderSpec, component: &Component, is_bundled: bool) -> Terms {
-    let Budgets { cpu_milliseconds, wall_seconds, memory_mib, requests, traffic_mib, log_kib, result_mib } =
-        spec.budgets;
-    let default = Budget::default();
-    let scaled = |count: Option<u32>, unit: usize| Some(usize::try_from(count?).ok()?.saturating_mul(unit));
-    let budget = Budget {
-        cpu_time: cpu_milliseconds.map_or(default.cpu_time, |time| Duration::from_millis(time.into())),
-        wall_time: wall_seconds.map_or(default.wall_time, |time| Duration::from_secs(time.into())),
-        memory_bytes: scaled(memory_mib, 1 << 20).unwrap_or(default.memory_bytes),
-        requests: scaled(requests, 1).unwrap_or(default.requests),
-        traffic_bytes: scaled(traffic_mib, 1 << 20).unwrap_or(default.traffic_bytes),
-        log_bytes: scaled(log_kib, 1 << 10).unwrap_or(default.log_bytes),
-        result_bytes: scaled(result_mib, 1 << 20).unwrap_or(default.result_bytes),
-    };
-    let asked = component.description().read_grants.iter().filter(|_| is_bundled);
-    Terms { budget, grants: spec.grants.iter().chain(asked).cloned().collect() }
 }

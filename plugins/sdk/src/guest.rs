@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::bindings::{config, describe, types};
+use crate::shortcut::parse_differing;
 use crate::{Change, Device, Driver, Error, Goal, Provider, State};
 
 /// Makes a `static` [`Provider`] the component's `describe` and `config` exports.
@@ -87,7 +88,10 @@ impl<T: Exported> config::Guest for T {
     }
 
     fn diff(device: types::Device, goal: types::Goal, observed: String) -> Result<Vec<types::Change>, Error> {
-        let changes = T::provider().diff(&device.try_into()?, &goal.try_into()?, &parse(&observed)?)?;
+        let (device, types::Goal { family, desired, removals }) = (device.try_into()?, goal);
+        let table = T::provider().table(&family, &device)?;
+        let [desired, observed] = parse_differing(&table, [&desired, &observed]).map_err(malformed)?;
+        let changes = T::provider().diff_table(&table, &device, &Goal { family, desired, removals }, &observed)?;
         Ok(changes.into_iter().map(Into::into).collect())
     }
 
@@ -124,7 +128,11 @@ impl<T: Exported> config::Guest for T {
 }
 
 pub(crate) fn parse(document: &str) -> Result<Value, Error> {
-    serde_json::from_str(document).map_err(|error| Error::Failed(format!("a document is not JSON: {error}")))
+    serde_json::from_str(document).map_err(malformed)
+}
+
+fn malformed(error: serde_json::Error) -> Error {
+    Error::Failed(format!("a document is not JSON: {error}"))
 }
 
 impl TryFrom<types::Goal> for Goal {

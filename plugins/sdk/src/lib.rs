@@ -36,6 +36,7 @@ pub mod packet_filter;
 mod provider;
 pub mod samples;
 mod schema;
+mod shortcut;
 mod stages;
 pub mod table;
 mod trail;

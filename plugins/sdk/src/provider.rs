@@ -106,10 +106,19 @@ impl<D: Driver> Provider<D> {
 
     /// Lists the leaves of the goal that differ in meaning from `observed`.
     pub fn diff(&self, device: &Device, goal: &Goal, observed: &Value) -> Result<Vec<Change>, Error> {
-        let table = self.table(&goal.family, device)?;
-        let found = diff(&table, device, goal, observed)?;
+        self.diff_table(&self.table(&goal.family, device)?, device, goal, observed)
+    }
+
+    pub(crate) fn diff_table(
+        &self,
+        table: &Table,
+        device: &Device,
+        goal: &Goal,
+        observed: &Value,
+    ) -> Result<Vec<Change>, Error> {
+        let found = diff(table, device, goal, observed)?;
         if found.entangled {
-            self.driver.rehearse(&table, observed, &stages(&table, goal, observed, &found.changes)?)?;
+            self.driver.rehearse(table, observed, &stages(table, goal, observed, &found.changes)?)?;
         }
         Ok(found.changes)
     }

@@ -146,6 +146,11 @@ impl Cluster {
         kubectl.output().expect("kubectl starts").into()
     }
 
+    /// Defines `kubectl` for a shell script, as it is for this namespace.
+    pub fn kubectl_function(&self) -> String {
+        format!("kubectl() {{ /bin/sh {:?} --namespace {} \"$@\"; }}", PLANE.servers.kubectl(), self.namespace)
+    }
+
     /// Runs `linecard` against this cluster and namespace.
     pub fn linecard(&self, arguments: &[&str]) -> Outcome {
         let mut linecard = Command::new(linecard());

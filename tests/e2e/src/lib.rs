@@ -35,4 +35,4 @@ pub use iosxe::{Switch, native};
 pub use linecard_lab::{Device, Effect, Fault, Rule, Step};
 pub use manifest::{Manifest, config, config_map, object, port, secret, vlans, yaml};
 pub use object::{Object, Status};
-pub use wait::{assert_mentions, until, until_eq};
+pub use wait::{assert_mentions, block_on, until, until_eq};

@@ -48,6 +48,11 @@ impl Ticket {
     }
 }
 
+/// Adds something that no client sent, such as a device's whole configuration.
+pub fn submit(platform: &'static str, arguments: &[&str], text: String) {
+    Ticket::new(platform, arguments).hand_in(vec![text]);
+}
+
 /// Waits for the devices that are up, and checks all that was sent. Returns the number of distinct payloads.
 pub fn validate_all() -> usize {
     let mut pool = POOL.lock();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use linecard_api::{
     ConfigBundle, ConfigDefaults, ConfigRevision, ConfigTemplate, Device, DeviceConfig, DeviceGroupConfig,
-    InterfaceGroupConfig, Kind, Object, Spec,
+    InterfaceGroupConfig, Kind, Object, Provider, Spec,
 };
 use linecard_intent::{Field, ObjectName, Problem, did_you_mean};
 use linecard_resolver::{Catalog, SecretData, Spot, Workstation, bundle_child, object_name, prerequisites};
@@ -27,9 +27,12 @@ pub(crate) struct Inventory {
     pub(crate) interface_groups: Table<Arc<InterfaceGroupConfig>>,
     pub(crate) templates: Table<Arc<ConfigTemplate>>,
     pub(crate) bundles: Table<Arc<ConfigBundle>>,
+    pub(crate) providers: Table<Arc<Provider>>,
     pub(super) revisions: Table<Arc<ConfigRevision>>,
     pub(super) secrets: DataTable<SecretData>,
     pub(super) config_maps: DataTable<BTreeMap<String, String>>,
+    /// Of the same ConfigMaps.
+    pub(super) binary_data: Table<Result<SecretData, String>>,
     /// They stand in for Secrets, for the devices of a Network as Code repository.
     pub(super) environment_logins: BTreeMap<String, Result<Arc<SecretData>, String>>,
     pub(crate) places: Places,
@@ -47,7 +50,7 @@ impl Inventory {
     pub(crate) fn is_empty(&self) -> bool {
         let layers =
             self.defaults.len() + self.device_groups.len() + self.interface_groups.len() + self.templates.len();
-        self.devices.len() + self.configs.len() + self.bundles.len() + layers == 0
+        self.devices.len() + self.configs.len() + self.bundles.len() + self.providers.len() + layers == 0
     }
 
     pub(crate) fn has_layer(&self, namespace: &str, layer: &ObjectName) -> bool {
@@ -59,6 +62,16 @@ impl Inventory {
 
     pub(crate) fn has_secret(&self, namespace: &str, name: &str) -> bool {
         self.secrets.contains_key(&key(namespace, "Secret", name))
+    }
+
+    /// The namespaces that have a Secret or a ConfigMap of this name.
+    pub(crate) fn namespaces_with(&self, kind: &str, name: &str) -> Vec<&str> {
+        let keys = self.secrets.keys().chain(self.config_maps.keys());
+        keys.filter(|(_, it)| it.kind == kind && it.name == name).map(|(namespace, _)| namespace.as_str()).collect()
+    }
+
+    pub(crate) fn binary_data(&self, namespace: &str, name: &str) -> Result<SecretData, String> {
+        data(&self.binary_data, "ConfigMap", namespace, name)
     }
 
     pub(crate) fn logs_in_from_environment(&self, device: &Device) -> bool {

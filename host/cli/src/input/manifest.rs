@@ -31,6 +31,10 @@ impl Fault {
     pub(super) fn new(field: Field, message: impl Into<String>) -> Self {
         Self { field, message: message.into() }
     }
+
+    fn placed(&self, source: &Source, object: &ObjectName) -> String {
+        format!("{}: {}", source.place(Some(object), &self.field), self.message)
+    }
 }
 
 pub(super) fn looks_like_one(value: &Value) -> bool {
@@ -59,7 +63,8 @@ impl Reader<'_> {
             return match (api_version, name) {
                 ("v1", "Secret") => self.add_data(name, value, source, secret::secret_data, |it| &mut it.secrets),
                 ("v1", "ConfigMap") => {
-                    self.add_data(name, value, source, secret::config_map_data, |it| &mut it.config_maps)
+                    self.add_data(name, value, source, secret::config_map_data, |it| &mut it.config_maps)?;
+                    self.add_binary_data(value, source)
                 }
                 _ => check_is_unrelated(api_version, name),
             };
@@ -73,6 +78,7 @@ impl Reader<'_> {
             Role::Template => self.add(kind, value, source, |it| &mut it.templates),
             Role::Bundle => self.add(kind, value, source, |it| &mut it.bundles),
             Role::Revision => self.add(kind, value, source, |it| &mut it.revisions),
+            Role::Provider => self.add(kind, value, source, |it| &mut it.providers),
             // What the operator records has no bearing on a run from files.
             _ => Ok(()),
         }
@@ -112,8 +118,20 @@ impl Reader<'_> {
         let ObjectMeta { namespace, name, .. } = self.metadata(value, true)?;
         let name = ObjectName::new(kind, name.unwrap_or_default());
         let data = read(value).map(Arc::new);
-        let data = data.map_err(|fault| format!("{}: {}", source.place(Some(&name), &fault.field), fault.message));
+        let data = data.map_err(|fault| fault.placed(source, &name));
         self.keep((namespace.unwrap_or_default(), name), data, source, table)
+    }
+
+    fn add_binary_data(&mut self, config_map: &Value, source: &Source) -> Result<(), Fault> {
+        let ObjectMeta { namespace, name, .. } = self.metadata(config_map, true)?;
+        let name = ObjectName::new("ConfigMap", name.unwrap_or_default());
+        let data = secret::decoded(config_map, "binaryData").map_err(|fault| fault.placed(source, &name));
+        match self.inventory.binary_data.insert((namespace.unwrap_or_default(), name), data.clone()) {
+            Some(first) if first != data => {
+                Err(Fault::new(Field::dotted("binaryData"), "it is also defined, differently"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn keep<T: PartialEq>(
@@ -173,13 +191,14 @@ pub(super) fn check_members(value: &Value, known: &[&str], field: &Field) -> Res
 
 /// `NotIn` with no values would select every device.
 fn check_selector(manifest: &Value) -> Result<(), Fault> {
-    let requirements = manifest.pointer("/spec/selector/matchExpressions").and_then(Value::as_array);
+    let member = if manifest.pointer("/spec/deviceSelector").is_some() { "deviceSelector" } else { "selector" };
+    let requirements = manifest["spec"][member]["matchExpressions"].as_array();
     let is_wrong = |requirement: &Value| {
         let needs_values = matches!(requirement["operator"].as_str(), Some("In" | "NotIn"));
         needs_values != requirement["values"].as_array().is_some_and(|values| !values.is_empty())
     };
     requirements.into_iter().flatten().position(is_wrong).map_or(Ok(()), |index| {
-        let field = Field::dotted("spec.selector.matchExpressions").index(index);
+        let field = Field::dotted("spec").member(member).member("matchExpressions").index(index);
         Err(Fault::new(field, "In and NotIn need values; Exists and DoesNotExist take none"))
     })
 }

@@ -19,13 +19,7 @@ pub(super) fn secret_data(manifest: &Value) -> Result<SecretData, Fault> {
         &["apiVersion", "kind", "metadata", "type", "immutable", "data", "stringData"],
         &Field::default(),
     )?;
-    let mut data = SecretData::new();
-    for (key, text) in texts(manifest, "data")? {
-        let decoded = BASE64_STANDARD.decode(text.replace(['\r', '\n'], ""));
-        let fault =
-            |_| Fault::new(Field::dotted("data").member(&key), "this is not base64; plain text goes in stringData");
-        data.insert(key.clone(), decoded.map_err(fault)?);
-    }
+    let mut data = decoded(manifest, "data")?;
     data.extend(texts(manifest, "stringData")?.into_iter().map(|(key, text)| (key, text.into_bytes())));
     Ok(data)
 }
@@ -33,6 +27,15 @@ pub(super) fn secret_data(manifest: &Value) -> Result<SecretData, Fault> {
 pub(super) fn config_map_data(manifest: &Value) -> Result<BTreeMap<String, String>, Fault> {
     check_members(manifest, &["apiVersion", "kind", "metadata", "immutable", "data", "binaryData"], &Field::default())?;
     texts(manifest, "data")
+}
+
+pub(super) fn decoded(manifest: &Value, member: &str) -> Result<SecretData, Fault> {
+    let advice = if member == "data" { "; plain text goes in stringData" } else { "" };
+    let decode = |(key, text): (String, String)| match BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")) {
+        Ok(bytes) => Ok((key, bytes)),
+        Err(_) => Err(Fault::new(Field::dotted(member).member(key), format!("this is not base64{advice}"))),
+    };
+    texts(manifest, member)?.into_iter().map(decode).collect()
 }
 
 fn texts(manifest: &Value, member: &str) -> Result<BTreeMap<String, String>, Fault> {

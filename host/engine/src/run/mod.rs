@@ -13,7 +13,7 @@ mod transaction;
 mod write;
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use jiff::Timestamp;
 use linecard_intent::plan::{Seat, next_batch};
@@ -33,8 +33,6 @@ use crate::line::Line;
 use crate::patience::Patience;
 use crate::{Contact, Job, LedgerStore, Mode};
 
-/// Whoever kept the lock for this long has probably changed what was read before it.
-const STALE_AFTER: Duration = Duration::from_secs(1);
 const RETRY_PASSING_FAILURE_AFTER: Duration = Duration::from_secs(10);
 
 pub(crate) struct Outcome {
@@ -131,7 +129,6 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
 
     /// Whether the lock is ours and `survey` is still fresh.
     async fn lock(&mut self, survey: &Survey) -> Result<bool, Failure> {
-        let started = Instant::now();
         match self.step(Step::Lock).await {
             Ok(()) => self.locked = true,
             Err(failure) => {
@@ -141,8 +138,12 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
                 }
             }
         }
-        // What a taped session sends must not depend on the clock.
-        Ok(self.locked && started.elapsed() < STALE_AFTER && !self.line.connection.is_taped())
+        // A tape does not say whether its transport had a lock, so it is always read again.
+        if !self.locked || self.line.connection.is_taped() {
+            return Ok(false);
+        }
+        // Anyone could write until the lock was ours. If this read fails, the next pass finds out why.
+        Ok(!self.line.connection.has_lock() || self.link.reread(&survey.reads).await.unwrap_or(false))
     }
 
     async fn unlock(&mut self) -> Result<(), Failure> {

@@ -1,6 +1,6 @@
 //! Commits: of one write by itself, or of a whole claim under the device's rollback timer.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use linecard_intent::plan::Seat;
@@ -11,7 +11,7 @@ use super::tally::{WAITS, does_not_converge};
 use super::write::{Piece, Verdicts};
 use super::{Run, safeguards};
 use crate::LedgerStore;
-use crate::connection::{Connection, Step, transport_failure};
+use crate::connection::{Step, transport_failure};
 use crate::crew::{call, provider_failure};
 
 /// Allows for the device's clock, and for the time that it takes to roll back.
@@ -57,6 +57,7 @@ impl<S: LedgerStore> Run<'_, '_, S> {
                 return Err(failure);
             }
         }
+        let sent = Instant::now();
         let committed = self.commit(&name, timer).await;
         let doubtful = |it: &Failure| matches!(it.kind, FailureKind::Unreachable | FailureKind::ProviderStopped);
         match (committed, timer) {
@@ -73,7 +74,7 @@ impl<S: LedgerStore> Run<'_, '_, S> {
             }
             (Ok(()), timer) => {
                 pieces.iter().for_each(|piece| self.tally.note_sent(piece.plan, piece.write));
-                self.see_through(seat, &name, pieces, timer).await
+                self.see_through(seat, &name, pieces, timer, sent).await
             }
         }
     }
@@ -85,6 +86,7 @@ impl<S: LedgerStore> Run<'_, '_, S> {
         name: &Name,
         pieces: &[Piece<'_>],
         timer: Option<Duration>,
+        sent: Instant,
     ) -> Result<usize, Failure> {
         let verdicts = match timer {
             None => self.verify(pieces).await.inspect_err(|failure| self.note_failed(pieces, failure))?,
@@ -95,6 +97,10 @@ impl<S: LedgerStore> Run<'_, '_, S> {
                 let proven = tokio::time::timeout(timer, self.prove(pieces)).await.unwrap_or_else(|_| Err(late()));
                 let confirmed = match proven {
                     Ok(verdicts) => self.confirm(name).await.map(|()| verdicts).map_err(|it| rolled_back(&it)),
+                    // The device's timer started before ours, so the read-back may have shown its rollback.
+                    Err(failure) if failure.kind == FailureKind::DoesNotConverge && sent.elapsed() >= timer => {
+                        Err(late())
+                    }
                     Err(failure) => Err(failure),
                 };
                 match confirmed {
@@ -114,12 +120,12 @@ impl<S: LedgerStore> Run<'_, '_, S> {
         let verdicts = self.verify(pieces).await.map_err(|failure| rolled_back(&failure))?;
         for &piece in pieces {
             let Some(verdict) = verdicts.get(&piece.family.name) else { continue };
-            let verdict = verdict.as_ref().map_err(|failure| rolled_back(failure))?;
+            let verdict = verdict.as_ref().map_err(rolled_back)?;
             if let Some(decision) = self.unconverged(piece, verdict).first() {
                 return Err(does_not_converge(decision, ", so all of it was rolled back"));
             }
         }
-        match Connection::open(self.job, self.line.connection.host_key.as_deref()).await {
+        match self.line.connection.another(self.job).await {
             Ok(fresh) => fresh.close().await,
             Err(error) => {
                 let failure = transport_failure(&error, self.vault.scrubber());

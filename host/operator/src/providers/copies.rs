@@ -5,9 +5,9 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::{ByteString, Resource as _};
 use kube::Api;
 use kube::api::DeleteParams;
-use linecard_api::{ConfigMapSource, Provider, ProviderSource, names};
+use linecard_api::{ConfigMapSource, OciSource, Provider, ProviderSource, names};
+use linecard_supply::{Fetched, Origin};
 
-use super::fetch::{Fetched, Origin};
 use crate::Error;
 use crate::cluster::Cluster;
 
@@ -23,10 +23,13 @@ impl Cluster {
     ) -> Result<ProviderSource, Error> {
         let held = match &fetched.origin {
             Origin::Bundled(name) => return Ok(ProviderSource { bundled: Some(name.clone()), ..Default::default() }),
-            Origin::Oci { pinned, .. } => {
-                return Ok(ProviderSource { oci: Some(pinned.clone()), ..Default::default() });
+            Origin::Oci(pinned) => {
+                // The signature has been checked, and the digest now stands for it.
+                let pin =
+                    |oci| OciSource { reference: pinned.to_string(), poll_interval: None, cosign_key: None, ..oci };
+                return Ok(ProviderSource { oci: owner.spec.source.oci.clone().map(pin), ..Default::default() });
             }
-            Origin::ConfigMap(held) => held,
+            Origin::Bytes(held) => held,
         };
         // With the uid in it, the name is never that of a copy which is about to be collected.
         let hash = linecard_intent::digest([owner.uid(), fetched.component.digest()]);

@@ -8,17 +8,18 @@ use jiff::Timestamp;
 use linecard_api::{HeldChange, Promotion, ProviderSource, ProviderVersion, Role, names};
 use linecard_engine::Provider;
 use linecard_sandbox::Component;
+use linecard_supply::{Fault, Fetched, enlist, terms_of};
 use parking_lot::Mutex;
 
-use super::fetch::{Fetched, Fetcher, Origin};
+use super::fetch::Fetcher;
 use super::preview::{Reached, preview};
-use super::{Providers, Swap, serving, terms_of};
+use super::{Providers, Swap, serving};
 use crate::Error;
 use crate::cache::{Definition, Key};
 use crate::cluster::Cluster;
 use crate::device::Devices;
 use crate::queue::Next;
-use crate::status::provider::{self as status, Fault, Standing};
+use crate::status::provider::{self as status, Standing};
 
 const RETRY_PASSING_FAULT: Duration = Duration::from_secs(5);
 const LONGEST_RETRY: Duration = Duration::from_mins(5);
@@ -114,7 +115,7 @@ impl Turn<'_> {
                     let is_new = version.as_ref().is_none_or(|version| version.digest != next.digest());
                     // Bundled code has no earlier version to stand by, so the engine holds each device instead.
                     let upgraded = version.as_ref().is_some_and(|version| version.source.bundled.is_some())
-                        && matches!(fetched.origin, Origin::Bundled(_));
+                        && fetched.is_bundled();
                     let standing = if is_new && !upgraded { self.gate(Some(&next)).await } else { Standing::Current };
                     if let Standing::Current = standing {
                         let source = cluster.preserve(namespace, object, &fetched).await?;
@@ -139,11 +140,12 @@ impl Turn<'_> {
         let Some(version) = serving(self.object) else { return Ok(()) };
         let component = match self.loaded(&version.digest) {
             Some(provider) => provider.component().clone(),
-            None => self.fetcher.fetch(&version.source, None).await?.component,
+            None => {
+                let fetched = self.fetcher.fetch(&version.source, None).await?;
+                fetched.check_digest(&version.digest)?;
+                fetched.component
+            }
         };
-        if component.digest() != version.digest {
-            return Err(wrong_digest(&component, &version.digest));
-        }
         self.install(self.enlist(component, version.source.bundled.is_some())?);
         Ok(())
     }
@@ -157,13 +159,11 @@ impl Turn<'_> {
             return Ok(None);
         }
         let fetched = self.offer(stamp).await?;
-        if let Some(pin) = spec.digest.as_ref().filter(|pin| !fetched.has_digest(pin)) {
-            return Err(wrong_digest(&fetched.component, pin));
-        }
+        spec.digest.iter().try_for_each(|pin| fetched.check_digest(pin))?;
         if serving.is_some_and(|version| version.digest == fetched.component.digest()) {
             return Ok(None);
         }
-        let next = self.enlist(fetched.component.clone(), matches!(fetched.origin, Origin::Bundled(_)))?;
+        let next = self.enlist(fetched.component.clone(), fetched.is_bundled())?;
         Ok(Some((fetched, next)))
     }
 
@@ -286,9 +286,7 @@ impl Turn<'_> {
         if let Some(known) = known.filter(|known| *known.terms() == terms && known.priority() == spec.priority) {
             return Ok(known);
         }
-        let provider = Provider::new(self.object.name(), component, terms, spec.priority);
-        let verified = provider.and_then(|it| if is_bundled { Ok(it) } else { it.verify_schemas().map(|()| it) });
-        verified.map_err(|error| Fault::new("BadDescription", error))
+        enlist(self.object.name(), spec, component, is_bundled)
     }
 
     /// Changes when the spec asks for other bytes, or a sync asks for them again.
@@ -297,10 +295,6 @@ impl Turn<'_> {
         let asked = serde_json::json!([spec.source, spec.digest, self.object.annotation(names::SYNC_ANNOTATION)]);
         linecard_intent::digest([asked.to_string()])
     }
-}
-
-fn wrong_digest(component: &Component, expected: &str) -> Fault {
-    Fault::new("WrongDigest", format!("the source gives {}, not {expected}", component.digest()))
 }
 
 fn describe(component: &Component, source: ProviderSource, fetched_for: String) -> ProviderVersion {

@@ -4,31 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use linecard_api::{HeldChange, PreviewedDevice, Provider, ProviderPhase, ProviderStatus, ProviderVersion};
+use linecard_supply::Fault;
 
 use super::{Conditions, MAX_LINES, READY, counted, find, first_few};
 use crate::cache::Key;
 use crate::events::{Notice, Severity};
 
 const SERVING: &str = "Serving";
-
-/// Why a version cannot be used.
-#[derive(Clone, Debug)]
-pub(crate) struct Fault {
-    pub(crate) reason: &'static str,
-    pub(crate) message: String,
-    /// It may pass with nothing in the cluster changing.
-    pub(crate) passing: bool,
-}
-
-impl Fault {
-    pub(crate) fn new(reason: &'static str, message: impl ToString) -> Self {
-        Self { reason, message: message.to_string(), passing: false }
-    }
-
-    pub(crate) fn passing(reason: &'static str, message: impl ToString) -> Self {
-        Self { passing: true, ..Self::new(reason, message) }
-    }
-}
 
 /// Where what the spec asks for stands.
 pub(crate) enum Standing {

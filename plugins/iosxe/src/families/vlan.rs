@@ -60,6 +60,7 @@ fn vlans() -> Node {
             within("../vlan:configuration-entry[vlan-id={id}]!/member", [overlay()]).disruptive(),
         ],
     )
+    .independent()
     .permanent_if(is_built_in)
     .disruptive()
     .assess(protect_management)

@@ -11,7 +11,7 @@ use super::survey::Survey;
 use crate::kind::{Kind, Shape};
 use crate::table::{Form, Test};
 use crate::trail::step;
-use crate::{Path, State};
+use crate::{Path, State, Step};
 
 pub(super) fn read<'m>(mapping: &'m Mapping<'m>, reply: &Reply<'_>, name_unmodelled: bool) -> State {
     let mut reader = Reader::run(mapping, reply, name_unmodelled);
@@ -104,35 +104,38 @@ impl<'r> Reader<'r> {
     }
 
     fn entries<'m>(&mut self, row: &'m Row<'m>, at: Element<'r>) -> Option<Value> {
-        let may_repeat = row.ways.len() > 1 || !row.node.sightings.is_empty();
+        // One entry may show on several ways, or in several places. Otherwise its keys need not be copied.
+        let needs_step = row.ways.len() > 1 || !row.node.sightings.is_empty() || self.survey.is_some();
         let (mut entries, mut positions) = (Vec::<Map<String, Value>>::new(), BTreeMap::new());
         for way in &row.ways {
             for (home, pattern, found) in self.find_entries(way, at) {
                 self.objects.push(Map::new());
                 self.accept(row, way, pattern, found);
                 row.rows.iter().filter(|key| key.node.is_key).for_each(|key| self.row(key, home));
-                let keys = (may_repeat || self.survey.is_some())
-                    .then(|| step(row.node, Some(&self.objects.last().cloned().unwrap_or_default().into())));
-                let earlier =
-                    keys.as_ref().filter(|it| !it.keys.is_empty()).and_then(|keys| positions.get(keys).copied());
-                if earlier.is_some() && !way.sightings.is_empty() {
-                    self.close();
-                    continue;
+                let step = needs_step.then(|| step(row.node, self.objects.last().cloned().map(Value::from).as_ref()));
+                let keyed = step.clone().filter(|step| !step.keys.is_empty());
+                let position = keyed.map_or(entries.len(), |step| *positions.entry(step).or_insert(entries.len()));
+                if position == entries.len() || way.sightings.is_empty() {
+                    self.entry_members(row, way, home, step);
                 }
-                positions.extend(keys.clone().map(|keys| (keys, earlier.unwrap_or(entries.len()))));
-                self.path.extend(keys.filter(|_| self.survey.is_some()));
-                if let Some(survey) = self.survey.as_mut().filter(|_| way.sightings.is_empty()) {
-                    survey.add_entry(home, &self.path);
-                }
-                row.rows_at(way).filter(|row| !row.node.is_key).for_each(|row| self.row(row, home));
-                self.path.pop();
-                match earlier.and_then(|position| entries.get_mut(position)) {
+                match entries.get_mut(position) {
                     Some(entry) => entry.extend(self.close()),
                     None => entries.push(self.close()),
                 }
             }
         }
         (!entries.is_empty()).then(|| entries.into_iter().map(Value::from).collect())
+    }
+
+    fn entry_members<'m>(&mut self, row: &'m Row<'m>, way: &Way<'_>, home: Element<'r>, step: Option<Step>) {
+        if let Some(survey) = &mut self.survey {
+            self.path.extend(step);
+            if way.sightings.is_empty() {
+                survey.add_entry(home, &self.path);
+            }
+        }
+        row.rows_at(way).filter(|row| !row.node.is_key).for_each(|row| self.row(row, home));
+        self.path.pop();
     }
 
     /// Each entry on one way: the element from which its members are read, and where its keys were found.

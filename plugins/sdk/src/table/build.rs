@@ -262,6 +262,11 @@ impl Node {
         Self { ordered: true, ..self.whole() }
     }
 
+    /// A long top-level list whose entries no hook needs to see unless they differ, so `diff` skips the rest unparsed.
+    pub fn independent(self) -> Self {
+        Self { independent: true, ..self }
+    }
+
     /// A leaf, or a list's entries, that cannot be removed.
     pub fn permanent(self) -> Self {
         self.permanent_if(|_| true)

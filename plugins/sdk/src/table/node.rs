@@ -33,6 +33,7 @@ pub struct Node {
     pub(crate) write_only: bool,
     pub(crate) whole: bool,
     pub(crate) ordered: bool,
+    pub(crate) independent: bool,
     pub(crate) permanent: Option<fn(&Value) -> bool>,
     pub(crate) impact: Option<Impact>,
     pub(crate) assessors: Vec<Assessor>,

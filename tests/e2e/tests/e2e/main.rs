@@ -7,6 +7,7 @@ mod bundles;
 mod deletion;
 mod devices;
 mod drift;
+mod family_suite;
 mod field_faults;
 mod history;
 mod layers;

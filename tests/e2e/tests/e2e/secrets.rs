@@ -146,3 +146,27 @@ fn a_secret_that_reads_back_hashed_is_written_only_when_it_or_the_hash_changes()
     switch.is_read_again();
     assert_eq!(switch.writes(), 3);
 }
+
+#[test]
+fn a_hash_that_the_device_holds_is_not_written_and_another_is_written_once() {
+    let noc = |hash| config("users", "sw1", &format!("aaa: {{usernames: [{{name: noc, secret: '{hash}', secret_encryption: 9}}]}}"));
+    let switch = Switch::start("sw1");
+    switch.by_hand(&native("<username><name>noc</name><secret><encryption>9</encryption><secret>$9$salt$first</secret></secret></username>"));
+    let cli = Cli::with(&switch);
+    cli.put(noc("$9$salt$first")).converges();
+    assert_eq!(switch.writes(), 0);
+    cli.put(noc("$9$salt$second")).converges();
+    cli.apply().succeeds(&[]);
+    assert_eq!(switch.writes(), 1);
+}
+
+#[test]
+fn a_secret_for_a_user_with_a_password_is_refused_and_the_user_stays() {
+    let switch = Switch::start("sw1");
+    switch.by_hand(&native("<username><name>noc</name><password><encryption>7</encryption><password>020507550A</password></password></username>"));
+    let before = switch.show();
+    let cli = Cli::with(&switch);
+    cli.put(config("users", "sw1", &format!("aaa: {{usernames: [{{name: noc, secret: {PLANTED}-secret}}]}}")));
+    assert_clean("the output", &cli.apply().fails(&["both a user password and a user secret"]), &switch);
+    assert_eq!(switch.show(), before);
+}

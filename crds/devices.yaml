@@ -224,6 +224,11 @@ spec:
                 maxLength: 63
                 minLength: 1
                 type: string
+              pollOnly:
+                description: >-
+                  Find drift by polling alone. By default the operator also listens for changes,
+                  where the device announces them.
+                type: boolean
               port:
                 description: "The management port. Defaults to the transport's own: 830 for NETCONF, 443 for HTTPS (80 with tls.disabled) and 9339 for gNMI."
                 maximum: 65535
@@ -355,7 +360,7 @@ spec:
             description: What the operator last saw of the device.
             properties:
               conditions:
-                description: Ready, Reachable, DoubtfulIntent and PrereqTeardownObserved.
+                description: Ready, Reachable, Watching, DoubtfulIntent and PrereqTeardownObserved.
                 items:
                   description: >-
                     Condition contains details for one aspect of the current state of this API

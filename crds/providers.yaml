@@ -279,6 +279,7 @@ spec:
             - source
             type: object
           status:
+            description: Which version serves, and what stands in the way of the next.
             properties:
               conditions:
                 description: >-

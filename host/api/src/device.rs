@@ -41,6 +41,9 @@ pub struct DeviceSpec {
     /// While true, the device is not contacted at all.
     #[serde(default, skip_serializing_if = "is_default")]
     pub paused: bool,
+    /// Find drift by polling alone. By default the operator also listens for changes, where the device announces them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub poll_only: bool,
     /// Parts of the device that are not written for a while, to make room for a fix by hand.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 64))]
@@ -107,7 +110,7 @@ pub struct DeviceStatus {
     /// The generation that this status describes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
-    /// Ready, Reachable, DoubtfulIntent and PrereqTeardownObserved.
+    /// Ready, Reachable, Watching, DoubtfulIntent and PrereqTeardownObserved.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["type"]))]
     pub conditions: Vec<Condition>,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use linecard_intent::{Failure, FailureKind, Scrubber};
-use linecard_sandbox::{Abilities, Link, Replay};
-use linecard_transport::{Error, gnmi, https, netconf};
+use linecard_sandbox::{Abilities, Feed, Link, Replay};
+use linecard_transport::{Deadline, Error, gnmi, https, netconf};
 use tokio::sync::Mutex;
 
 use crate::tape::Side;
@@ -147,6 +147,25 @@ impl Connection {
         }
     }
 
+    /// Returns once the device has agreed to announce changes.
+    pub(crate) async fn subscribe(&self, feed: &Feed, job: &Job) -> Result<Announcements, Error> {
+        match (&self.session, feed) {
+            (Session::Netconf(session), Feed::Netconf(wanted)) => {
+                netconf::Subscription::open(session, wanted).await.map(Announcements::Netconf)
+            }
+            (Session::Gnmi(session), Feed::Gnmi(query)) => {
+                let mut stream = session.subscribe(query, gnmi::Trigger::OnChange { updates_only: true }).await?;
+                let synchronised = async {
+                    while !matches!(stream.next().await?, gnmi::Event::Synchronised) {}
+                    Ok(())
+                };
+                job.login.deadlines().enforce(Deadline::Idle, synchronised).await?;
+                Ok(Announcements::Gnmi(Box::new(stream)))
+            }
+            _ => Err(Error::Unsupported("announcements on this session".into())),
+        }
+    }
+
     /// Says goodbye if no link is left. Otherwise the last link to go closes the socket.
     pub(crate) async fn close(self) {
         match self.session {
@@ -157,6 +176,21 @@ impl Connection {
             }
             Session::Http(session) => session.close().await,
             Session::Gnmi(_) | Session::Replay(_) => {}
+        }
+    }
+}
+
+pub(crate) enum Announcements {
+    Netconf(netconf::Subscription),
+    Gnmi(Box<gnmi::Subscription>),
+}
+
+impl Announcements {
+    /// Waits until the device says that something has changed.
+    pub(crate) async fn next(&mut self) -> Result<(), Error> {
+        match self {
+            Self::Netconf(stream) => stream.next().await,
+            Self::Gnmi(stream) => stream.next().await.map(drop),
         }
     }
 }

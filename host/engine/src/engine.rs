@@ -8,16 +8,18 @@ use jiff::Timestamp;
 use linecard_intent::{Checked, Claim, Failure, FailureKind, FingerprintKey, Ledger, Scrubber, Secrets, Vault};
 use linecard_sandbox::Link;
 use parking_lot::Mutex;
+use serde_json::{Map, Value};
 use tokio::task::JoinSet;
 
 use crate::books::Books;
 use crate::check::check;
 use crate::crew::{Crew, provider_failure};
 use crate::line::{Dialler, Line};
+use crate::lookout::Pacing;
 use crate::memo::Memo;
 use crate::run::{Agenda, Outcome, Run, report};
 use crate::twins::{Switch, Twins};
-use crate::{Contact, DeviceId, Job, LedgerStore, Lineup, Reading, Report, Tape};
+use crate::{Alarm, Contact, DeviceId, Job, LedgerStore, Lineup, Reading, Report, Tape, Watch};
 
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(120);
@@ -36,6 +38,7 @@ struct Slot {
     line: Option<Line>,
     dialler: Dialler,
     memo: Option<Memo>,
+    pacing: Pacing,
     failures_in_a_row: u32,
 }
 
@@ -52,6 +55,14 @@ impl Engine {
     /// Validates and merges each claim's layers, with no device.
     pub async fn check(&self, lineup: &Lineup, claims: &[Claim], secrets: &Secrets) -> Vec<Checked> {
         check(lineup, claims, secrets, &mut Vault::new(self.key.clone(), Scrubber::default())).await
+    }
+
+    /// What a revision of `claim` stores: each family's document, with references in place of Secret values.
+    pub async fn snapshot(&self, job: &Job, claim: &Claim) -> Map<String, Value> {
+        let mut vault = Vault::for_a_revision(self.key.clone());
+        let checked = check(&job.lineup, std::slice::from_ref(claim), &job.secrets, &mut vault).await;
+        let families = checked.into_iter().flat_map(|checked| checked.families);
+        families.map(|(name, intent)| (name, vault.with_references(intent.document))).collect()
     }
 
     /// Brings a device in line with its claims, or plans to.
@@ -103,6 +114,25 @@ impl Engine {
         Ok(Reading { endpoint: slot.line.insert(line).connection.endpoint(), states })
     }
 
+    /// Has `alarm` called when the device announces a change or its stream is lost. Call it after each run.
+    pub async fn watch(&self, job: &Job, alarm: Alarm) -> Watch {
+        let slot = self.slot(&job.device);
+        let Slot { line, pacing, .. } = &mut *slot.lock().await;
+        match line {
+            Some(line) => line.watch(job, pacing, &scrubber_for(job), alarm).await,
+            None => Watch::Idle,
+        }
+    }
+
+    /// Closes the session too, as NETCONF has no other way to end a subscription.
+    pub async fn stop_watching(&self, device: &DeviceId) {
+        let slot = self.slot(device);
+        let mut slot = slot.lock().await;
+        if slot.line.as_ref().is_some_and(|line| line.lookout.is_posted()) {
+            slot.hang_up().await;
+        }
+    }
+
     /// Tells a new engine what an earlier one learned, so that it never writes the newer of two Devices.
     pub fn note_serial(&self, device: &DeviceId, platform: &str, serial: &str) {
         self.twins.lock().note(device, Switch::Serial { platform: platform.to_owned(), serial: serial.to_owned() });
@@ -114,6 +144,11 @@ impl Engine {
         if let Some(slot) = slot {
             slot.lock().await.hang_up().await;
         }
+    }
+
+    /// Lets a rejected credential be tried again at once.
+    pub async fn forgive(&self, device: &DeviceId) {
+        self.slot(device).lock().await.dialler = Dialler::default();
     }
 
     /// For a Device that is gone.
@@ -171,7 +206,7 @@ impl Engine {
 
         let mut report = report(job, &agenda, &books.ledger, &outcome);
         let until = next_expiry(job, &books.ledger);
-        report.retry_after = time_until(until).or(outcome.retry_after());
+        report.retry_after = time_until(until).into_iter().chain(outcome.retry_after()).min();
         if matches!(report.contact, Contact::Reached(_)) && outcome.retry_after().is_none() {
             slot.memo = Memo::of(job, books.bytes.as_deref(), outcome.survey.reads, &report, until);
         }
@@ -266,8 +301,9 @@ impl Slot {
 
     async fn hang_up(&mut self) {
         self.memo = None;
-        if let Some(line) = self.line.take() {
-            line.connection.close().await;
+        if let Some(Line { connection, lookout, .. }) = self.line.take() {
+            drop(lookout);
+            connection.close().await;
         }
     }
 }

@@ -11,6 +11,7 @@ use tokio::time::Instant;
 
 use crate::connection::{Connection, transport_failure};
 use crate::crew::{Crew, call, is_busy, provider_failure};
+use crate::lookout::Lookout;
 use crate::memo::fingerprint;
 use crate::patience::Patience;
 use crate::twins::Switch;
@@ -25,6 +26,7 @@ pub(crate) struct Line {
     pub(crate) device: Device,
     /// The provider's when it has transactions of its own, and otherwise the transport's.
     pub(crate) abilities: Abilities,
+    pub(crate) lookout: Lookout,
     login: Login,
     /// The digest of the provider that gave the facts.
     probed_by: Option<String>,
@@ -109,6 +111,7 @@ impl Dialler {
                     abilities: connection.abilities,
                     connection,
                     device,
+                    lookout: Lookout::default(),
                     login: job.login.clone(),
                     probed_by: None,
                 })

@@ -161,7 +161,7 @@ impl Cache {
         world.devices.all().filter(|it| chosen(&it.object)).for_each(|it| self.wake(Key::of(&it.object)));
     }
 
-    fn wake(&self, key: Key) {
+    pub(crate) fn wake(&self, key: Key) {
         let queue = match key.kind {
             kind if kind == Role::Device.native().name => &self.devices,
             kind if kind == Role::Provider.native().name => &self.providers,

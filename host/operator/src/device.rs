@@ -16,8 +16,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use linecard_api::{ConfigSpec, Device, DeviceConfig};
-use linecard_engine::{Approval, DeviceId, Engine, Job, Lineup, Mode, Report};
+use linecard_api::{ConfigSpec, Device, DeviceConfig, names};
+use linecard_engine::{Approval, DeviceId, Engine, Job, Lineup, Mode, Report, Watch};
 use linecard_intent::{ObjectName, Problem};
 use parking_lot::Mutex;
 
@@ -113,6 +113,11 @@ impl Devices {
             self.cluster.announce(&gone, notices::for_deleted_device(&gone)).await;
         }
         if let Some(device) = device {
+            // A sync reaches the engine through the claims, and a Device may have none.
+            let sync = |device: &Device| device.annotation(names::SYNC_ANNOTATION).map(str::to_owned);
+            if same.as_ref().is_some_and(|same| sync(&same.device) != sync(device)) {
+                self.engine.forgive(&device_id(device)).await;
+            }
             let known = Known { device: device.clone(), inputs: same.and_then(|same| same.inputs) };
             self.known.lock().insert(key.clone(), known);
         }
@@ -150,7 +155,7 @@ type Config = Arc<Stored<ConfigSpec>>;
 /// Why a visit ends before the engine is asked.
 enum Halt {
     Obstacle(Obstacle),
-    /// One of the device's configs was just written, so another visit is coming.
+    /// One of the device's configs was just written, or its provider is being loaded, so another visit is coming.
     Superseded,
     Failed(Error),
 }
@@ -206,8 +211,22 @@ impl Visit<'_> {
         for problem in report.claims.iter_mut().flat_map(|claim| &mut claim.problems) {
             *problem = gathered.trail.restate(problem.clone());
         }
-        self.report(&gathered, &report).await?;
+        let watch = self.watch(&gathered.job).await;
+        if let Watch::Failed { retry_after, .. } = watch {
+            report.retry_after = Some(report.retry_after.map_or(retry_after, |other| other.min(retry_after)));
+        }
+        self.report(&gathered, &report, &watch).await?;
         Ok(pace::next_run(&self.configs(), &report, rand::random()))
+    }
+
+    async fn watch(&self, job: &Job) -> Watch {
+        let Devices { cluster, engine, .. } = self.devices;
+        if self.device.spec.poll_only {
+            engine.stop_watching(&job.device).await;
+            return Watch::Idle;
+        }
+        let (cache, key) = (cluster.cache.clone(), Key::of(self.device));
+        engine.watch(job, Arc::new(move || cache.wake(key.clone()))).await
     }
 
     /// Lets go of deleted configs whose namespace, CRD or Device is going too, leaving the device as it is.

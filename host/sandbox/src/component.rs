@@ -9,7 +9,7 @@ use linecard_transport::https::ReadGrant;
 use wasmtime::Store;
 use wasmtime::component::{InstancePre, Linker};
 
-use crate::bindings::{config, describe, probe, save, transaction};
+use crate::bindings::{config, describe, probe, save, transaction, watch};
 use crate::clock::Clock;
 use crate::host::{Access, Call, Host, Setting};
 use crate::text::printable;
@@ -35,6 +35,7 @@ pub(crate) struct Code {
     probe: Option<probe::GuestIndices>,
     transaction: Option<transaction::GuestIndices>,
     save: Option<save::GuestIndices>,
+    watch: Option<watch::GuestIndices>,
 }
 
 /// One instance of the code, with its own memory.
@@ -44,6 +45,7 @@ pub(crate) struct Guest {
     pub(crate) probe: Option<probe::Guest>,
     pub(crate) transaction: Option<transaction::Guest>,
     pub(crate) save: Option<save::Guest>,
+    pub(crate) watch: Option<watch::Guest>,
 }
 
 impl Component {
@@ -58,7 +60,12 @@ impl Component {
 
     pub fn exports(&self) -> Exports {
         let code = &self.0.code;
-        Exports { probe: code.probe.is_some(), transaction: code.transaction.is_some(), save: code.save.is_some() }
+        Exports {
+            probe: code.probe.is_some(),
+            transaction: code.transaction.is_some(),
+            save: code.save.is_some(),
+            watch: code.watch.is_some(),
+        }
     }
 
     /// The names of its imports, and of its exports.
@@ -129,6 +136,7 @@ impl Code {
             transaction: (exports.transaction.then(|| transaction::GuestIndices::new(&pre)).transpose())
                 .map_err(mismatch)?,
             save: exports.save.then(|| save::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
+            watch: exports.watch.then(|| watch::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
             pre,
             clock,
         })
@@ -161,6 +169,7 @@ impl Code {
             probe: self.probe.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             transaction: self.transaction.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             save: self.save.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
+            watch: self.watch.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             store,
         })
     }

@@ -54,6 +54,7 @@ pub struct Exports {
     pub probe: bool,
     pub transaction: bool,
     pub save: bool,
+    pub watch: bool,
 }
 
 impl fmt::Display for Role {

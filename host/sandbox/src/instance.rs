@@ -11,7 +11,7 @@ use crate::bindings::types;
 use crate::component::Guest;
 use crate::host::{Access, Call, Setting};
 use crate::lift::Lifter;
-use crate::{Abilities, CallError, Component, Device, Facts, ProviderError, StopReason, Verdict, lower};
+use crate::{Abilities, CallError, Component, Device, Facts, Feed, ProviderError, StopReason, Verdict, lower};
 
 /// A provider at work on one run. Each method is the WIT function of that name.
 ///
@@ -153,6 +153,12 @@ impl Instance {
     pub async fn save(&mut self, device: &Device) -> Result<(), CallError> {
         let device = lower::device(device);
         call_optional!(self, "save", Access::Write, save.call_save(&device)).await
+    }
+
+    pub async fn watch(&mut self, device: &Device, families: &[String]) -> Result<Option<Feed>, CallError> {
+        let (device, families) = (lower::device(device), families.to_vec());
+        let feed = call_optional!(self, "watch", Access::Read, watch.call_watch(&device, &families)).await?;
+        Ok(feed.zip(self.guest.as_ref()).map(|(feed, guest)| guest.store.data().admit_feed(feed)).transpose()?)
     }
 
     async fn call<T>(

@@ -63,7 +63,7 @@ impl Default for Deadlines {
 
 impl Deadlines {
     /// Abandons `work` when the deadline runs out.
-    pub(crate) async fn enforce<T>(
+    pub async fn enforce<T>(
         self,
         deadline: Deadline,
         work: impl Future<Output = Result<T, Error>>,

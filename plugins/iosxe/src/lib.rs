@@ -7,6 +7,7 @@ mod packet_names;
 pub mod probe;
 pub mod session;
 mod vlan_database;
+mod watch;
 
 use linecard_sdk::netconf::{Host, Netconf};
 use linecard_sdk::{Provider, Role};
@@ -18,7 +19,10 @@ pub const MODEL: Netconf = Netconf::new("native:native", "http://cisco.com/ns/ya
         ("sisf", "http://cisco.com/ns/yang/ios-xe/sisf"),
         ("template", "http://cisco.com/ns/yang/ios-xe/template"),
     ])
-    .amended_by(vlan_database::amend);
+    .amended_by(|session, family, state| {
+        families::keep_own_unmodelled(family, state);
+        vlan_database::amend(session, family, state)
+    });
 
 /// The provider over any session, so that tests can run it natively.
 pub const fn provider<S>(session: S) -> Provider<Netconf<Iosxe<S>>> {
@@ -34,4 +38,4 @@ pub const fn provider<S>(session: S) -> Provider<Netconf<Iosxe<S>>> {
 
 static PROVIDER: Provider<Netconf<Iosxe<Host>>> = provider(Host);
 
-linecard_sdk::export!(PROVIDER, probe: || probe::probe(&Iosxe(Host)), save: || Iosxe(Host).save());
+linecard_sdk::export!(PROVIDER, probe: || probe::probe(&Iosxe(Host)), save: || Iosxe(Host).save(), watch: |_, _| Ok(watch::feed(&linecard_sdk::bindings::netconf::capabilities())));

@@ -5,10 +5,11 @@
 #![allow(missing_docs, reason = "generated")]
 
 pub use core_world::exports::linecard::provider::{config, describe};
-pub use core_world::linecard::provider::{log, netconf, types};
+pub use core_world::linecard::provider::{gnmi, http, log, netconf, types};
 pub use probe_world::exports::linecard::provider::probe;
 pub use save_world::exports::linecard::provider::save;
 pub use transaction_world::exports::linecard::provider::transaction;
+pub use watch_world::exports::linecard::provider::watch;
 
 #[doc(hidden)]
 pub mod core_world {
@@ -22,13 +23,13 @@ pub mod core_world {
 }
 
 macro_rules! optional_world {
-    ($module:ident, $export_macro:tt, $wit:tt) => {
+    ($module:ident, $export_macro:tt, $wit:tt $(, { $($more:tt)* })?) => {
         #[doc(hidden)]
         pub mod $module {
             wit_bindgen::generate!({
                 path: "wit",
                 inline: $wit,
-                with: { "linecard:provider/types@1.0.0": crate::bindings::types },
+                with: { "linecard:provider/types@1.0.0": crate::bindings::types, $($($more)*)? },
                 pub_export_macro: true,
                 export_macro_name: $export_macro,
             });
@@ -50,4 +51,10 @@ optional_world!(
     transaction_world,
     "export_transaction",
     "package linecard:transacting; world transacting { export linecard:provider/transaction@1.0.0; }"
+);
+optional_world!(
+    watch_world,
+    "export_watch",
+    "package linecard:watching; world watching { export linecard:provider/watch@1.0.0; }",
+    { "linecard:provider/gnmi@1.0.0": crate::bindings::core_world::linecard::provider::gnmi }
 );

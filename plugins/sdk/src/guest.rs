@@ -9,11 +9,12 @@ use crate::{Change, Device, Driver, Error, Goal, Provider, State};
 /// Makes a `static` [`Provider`] the component's `describe` and `config` exports.
 ///
 /// Optional exports follow it, in this order: `probe: fn() -> Result<Facts, Error>`,
-/// `save: fn() -> Result<(), Error>`, and `transaction: Type`, where the type implements
-/// [`bindings::transaction::Guest`](crate::bindings::transaction::Guest).
+/// `save: fn() -> Result<(), Error>`, `transaction: Type`, where the type implements
+/// [`bindings::transaction::Guest`](crate::bindings::transaction::Guest), and
+/// `watch: fn(&Device, &[&str]) -> Result<Option<Feed>, Error>`.
 #[macro_export]
 macro_rules! export {
-    ($provider:path $(, probe: $probe:expr)? $(, save: $save:expr)? $(, transaction: $transaction:ident)? $(,)?) => {
+    ($provider:path $(, probe: $probe:expr)? $(, save: $save:expr)? $(, transaction: $transaction:ident)? $(, watch: $watch:expr)? $(,)?) => {
         #[doc(hidden)]
         pub struct Component;
 
@@ -53,6 +54,21 @@ macro_rules! export {
             $crate::bindings::transaction_world::export_transaction!(
                 $transaction with_types_in $crate::bindings::transaction_world
             );
+        )?
+
+        $(
+            impl $crate::bindings::watch::Guest for Component {
+                fn watch(
+                    device: $crate::bindings::types::Device,
+                    families: Vec<String>,
+                ) -> Result<Option<$crate::Feed>, $crate::Error> {
+                    let watch: fn(&$crate::Device, &[&str]) -> _ = $watch;
+                    watch(&device.try_into()?, &families.iter().map(String::as_str).collect::<Vec<_>>())
+                }
+            }
+
+            #[cfg(target_arch = "wasm32")]
+            $crate::bindings::watch_world::export_watch!(Component with_types_in $crate::bindings::watch_world);
         )?
     };
 }

@@ -43,6 +43,7 @@ mod trail;
 
 pub use bindings::describe::Role;
 pub use bindings::types::{Error, Facts, Impact, Key, KeyValue, Path, Step, Unmodelled};
+pub use bindings::watch::{Feed, Notifications};
 pub use device::{Device, Release};
 pub use diff::{Change, Goal, Review};
 pub use provider::{Driver, Provider, State, Verdict};

@@ -11,9 +11,9 @@ use std::hint::black_box;
 
 use serde_json::json;
 
-use self::exports::linecard::provider::{config, describe, probe, save, transaction};
-use self::linecard::provider::netconf;
+use self::exports::linecard::provider::{config, describe, probe, save, transaction, watch};
 use self::linecard::provider::types::{Change, Device, Error, Facts, Goal, Impact, State, Step, Unmodelled};
+use self::linecard::provider::{gnmi, netconf};
 use self::stunt::{arm, is_due, perform};
 
 wit_bindgen::generate!({ path: "../../wit/1.0.0", world: "full-provider" });
@@ -135,5 +135,19 @@ impl transaction::Guest for Misfit {
 impl save::Guest for Misfit {
     fn save(_: Device) -> Result<(), Error> {
         perform("save").map(drop)
+    }
+}
+
+/// The first family named is read as a gNMI target, or else as a NETCONF stream.
+impl watch::Guest for Misfit {
+    fn watch(_: Device, families: Vec<String>) -> Result<Option<watch::Feed>, Error> {
+        perform("watch")?;
+        Ok(families.first().map(|name| match name.strip_prefix("target ") {
+            Some(target) => {
+                let (target, encoding) = (Some(target.into()), gnmi::Encoding::Json);
+                watch::Feed::Gnmi(gnmi::Query { target, paths: Vec::new(), encoding })
+            }
+            None => watch::Feed::Netconf(watch::Notifications { source: name.clone(), names: Vec::new() }),
+        }))
     }
 }

@@ -26,6 +26,7 @@ def fingerprint(session: manager.Manager) -> str:
 def drive(session: manager.Manager) -> None:
     has_candidate = ":candidate" in session.server_capabilities
     target = "candidate" if has_candidate else "running"
+    session.create_subscription(stream_name="NETCONF")
     with session.locked(target):
         try:
             session.edit_config(vlans(range(4095, 4096)), target=target)
@@ -38,6 +39,7 @@ def drive(session: manager.Manager) -> None:
             session.validate(source="candidate")
             session.commit(confirmed=True, timeout="600")
             session.commit()
+    assert "netconf-config-change" in session.take_notification(timeout=120).notification_xml
     data = session.get_config("running", ("subtree", f'<native xmlns="{NATIVE}"><vlan/></native>')).data_ele
     assert [name.text for name in data.iter(f"{{{VLAN}}}name")] == [f"café-{id}" for id in range(2, 1002)]
     assert "successful" in session.dispatch(to_ele('<save-config xmlns="http://cisco.com/yang/cisco-ia"/>')).xml

@@ -1,12 +1,11 @@
 //! Telling each object how its device's run went.
 
-use std::slice;
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
 use linecard_api::{ConfigStatus, DeviceConfig, DeviceStatus, Document, Reference};
-use linecard_engine::{ClaimReport, Job, Report};
+use linecard_engine::{ClaimReport, Report, Watch};
 use linecard_intent::Claim;
 
 use super::gather::{Gathered, is_claim_of};
@@ -34,9 +33,10 @@ impl Cluster {
 
 impl Visit<'_> {
     /// One object that cannot be written does not keep the others from being told.
-    pub(super) async fn report(&self, gathered: &Gathered, report: &Report) -> Result<(), Error> {
+    pub(super) async fn report(&self, gathered: &Gathered, report: &Report, watch: &Watch) -> Result<(), Error> {
         let draft = Draft::new(self.device, self.prerequisites.stage(), Timestamp::now()).warned(&gathered.warnings);
-        let device = self.publish_device(draft.contacted(&report.contact, gathered.problems.first())).await;
+        let device =
+            self.publish_device(draft.watched(watch).contacted(&report.contact, gathered.problems.first())).await;
         let claims = gathered.job.claims.iter().zip(&report.claims);
         let claims: Vec<_> =
             claims.map(|(claim, its)| self.report_claim(gathered, claim, its, report.duration)).collect();
@@ -80,7 +80,7 @@ impl Visit<'_> {
         let warn = |error| tracing::warn!(config = config.name(), namespace = config.namespace(), "{error}");
         let applied = report.applied_digest.as_ref().filter(|_| !config.is_terminating());
         if let Some(digest) = applied.filter(|digest| history::revision_is_due(config, digest)) {
-            let intent = self.snapshot(&gathered.job, claim).await;
+            let intent = Document(self.devices.engine.snapshot(&gathered.job, claim).await);
             let name = history::keep_revision(cluster, config, digest, intent).await.map_err(warn).ok();
             status.revision_digest = name.as_ref().map(|_| digest.clone());
             status.revision_ref = name.map(Reference::to);
@@ -99,10 +99,5 @@ impl Visit<'_> {
             return cluster.set_finalizer(config, false).await;
         }
         cluster.publish(config, status, Some(report)).await
-    }
-
-    async fn snapshot(&self, job: &Job, claim: &Claim) -> Document {
-        let checked = self.devices.engine.check(&job.lineup, slice::from_ref(claim), &job.secrets).await;
-        Document(checked.into_iter().flat_map(|checked| checked.revision).collect())
     }
 }

@@ -2,12 +2,13 @@
 
 use jiff::Timestamp;
 use linecard_api::{Device, DevicePhase, DeviceStatus, Facts, Phase, names};
-use linecard_engine::{Contact, Identity};
+use linecard_engine::{Contact, Identity, Watch};
 use linecard_intent::{FailureKind, Problem};
 
 use super::{Conditions, Obstacle, READY, Verdict, clipped_to, find, problem_reason, summary};
 
 const REACHABLE: &str = "Reachable";
+const WATCHING: &str = "Watching";
 pub(super) const TEARDOWN_OBSERVED: &str = "PrereqTeardownObserved";
 pub(super) const DOUBTFUL: &str = "DoubtfulIntent";
 const MAX_FACT: usize = 128;
@@ -56,6 +57,18 @@ impl Draft {
         self
     }
 
+    pub(crate) fn watched(mut self, watch: &Watch) -> Self {
+        match watch {
+            Watch::Idle => self.conditions.list.retain(|condition| condition.type_ != WATCHING),
+            Watch::Live => self.conditions.set(WATCHING, Some(true), "Subscribed", "the device announces its changes"),
+            Watch::Failed { failure, .. } => {
+                let message = format!("drift is found by polling alone: {}", failure.message);
+                self.conditions.set(WATCHING, Some(false), &failure.kind.reason(), &message);
+            }
+        }
+        self
+    }
+
     /// `problem` is a fault in the Device's spec that did not stop the run.
     pub(crate) fn contacted(mut self, contact: &Contact, problem: Option<&Problem>) -> DeviceStatus {
         if let Contact::Reached(identity) = contact {
@@ -93,7 +106,7 @@ impl Draft {
             _ => DevicePhase::Pending,
         };
         self.conditions.set(REACHABLE, None, &reason, &message);
-        self.conclude(phase, &reason, &message)
+        self.watched(&Watch::Idle).conclude(phase, &reason, &message)
     }
 
     fn logged_in(mut self) -> DeviceStatus {

@@ -9,6 +9,7 @@ mod log;
 mod memory;
 mod netconf;
 mod wasi;
+mod watch;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -144,9 +145,7 @@ impl Host {
     ) -> wasmtime::Result<Result<String, types::Error>> {
         self.wasi.check()?;
         self.admit(effect, name)?;
-        if self.setting.transport != Some(request.transport()) {
-            return Err(self.forbid(&format!("{} is not its transport", request.transport())).into());
-        }
+        self.ensure_own(request.transport())?;
         self.requests += 1;
         if self.requests > self.setting.budget.requests {
             return Err(StopReason::Requests(self.setting.budget.requests).into());
@@ -158,6 +157,11 @@ impl Host {
         let reply = link.send(request, effect).await;
         self.charge(reply.as_deref().unwrap_or_else(|fault| fault.message()))?;
         Ok(reply.map_err(Into::into))
+    }
+
+    fn ensure_own(&self, transport: Transport) -> Result<(), StopReason> {
+        let is_own = self.setting.transport == Some(transport);
+        if is_own { Ok(()) } else { Err(self.forbid(&format!("{transport} is not its transport"))) }
     }
 
     fn admit(&self, effect: Effect, name: &str) -> Result<(), StopReason> {

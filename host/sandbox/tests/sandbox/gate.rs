@@ -1,5 +1,5 @@
 use linecard_intent::Scrubber;
-use linecard_sandbox::{CallError, Link, ProviderError, StopReason};
+use linecard_sandbox::{CallError, Device, Feed, Link, ProviderError, StopReason};
 use serde_json::{Value, json};
 
 use crate::harness::{FILTER, OFFLINE_CALLS, READING_CALLS, Shelf, Stage, WRITING_CALLS, label, read};
@@ -110,4 +110,13 @@ async fn a_fragment_cannot_leave_its_envelope() {
 async fn without_a_link_the_device_is_unreachable() {
     let outcome = Stage::default().perform("fetch", read()).await;
     assert!(matches!(outcome, Err(CallError::Provider(ProviderError::Unreachable(_)))), "{outcome:?}");
+}
+
+#[tokio::test]
+async fn a_feed_is_held_to_the_rules_of_a_read() {
+    let feed = async |name: &str| Stage::default().instance().await.watch(&Device::default(), &[name.into()]).await;
+    assert!(matches!(feed("NETCONF").await, Ok(Some(Feed::Netconf(wanted))) if wanted.stream == "NETCONF"));
+    let refusal = feed("target neighbour").await.unwrap_err().to_string();
+    assert!(refusal.contains("target neighbour could name another device"), "{refusal}");
+    assert!(matches!(feed(&"x".repeat(1 << 17)).await, Err(CallError::Stopped(StopReason::ResultTooLarge(_)))));
 }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::{Mutex, OnceCell};
 
 pub(crate) const OFFLINE_CALLS: [&str; 2] = ["normalize", "diff"];
-pub(crate) const READING_CALLS: [&str; 4] = ["probe", "fetch", "verify", "get-abilities"];
+pub(crate) const READING_CALLS: [&str; 5] = ["probe", "fetch", "verify", "get-abilities", "watch"];
 pub(crate) const WRITING_CALLS: [&str; 6] = ["apply", "begin", "commit", "confirm", "abort", "save"];
 
 pub(crate) const FILTER: &str = r#"<shelf xmlns="urn:example:shelf"/>"#;
@@ -72,6 +72,7 @@ pub(crate) async fn perform(instance: &mut Instance, during: &str, mut stunt: Va
         "fetch" => Ok(instance.fetch(device, &[goal.family], true).await?.remove(0)?.config["text"].take()),
         "verify" => Ok(instance.verify(device, &[goal], true).await?.remove(0)?.state.config["text"].take()),
         "get-abilities" => Ok(instance.abilities(device).await?.atomic.into()),
+        "watch" => Ok(instance.watch(device, &[]).await?.is_some().into()),
         "apply" => instance.apply(device, &goal, &json!({}), &[], None).await.map(nothing),
         "begin" => instance.begin(device, "one").await.map(Value::from),
         "commit" => instance.commit(device, "one", None).await.map(nothing),

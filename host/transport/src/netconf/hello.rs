@@ -64,6 +64,10 @@ impl Hello {
         self.offers("confirmed-commit:1.1")
     }
 
+    pub(super) fn interleaves_notifications(&self) -> bool {
+        self.offers("notification:1.0") && self.offers("interleave:1.0")
+    }
+
     pub(super) fn writes_running(&self) -> bool {
         self.offers("writable-running:1.0")
     }

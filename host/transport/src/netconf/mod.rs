@@ -5,6 +5,7 @@ mod hello;
 mod reply;
 mod request;
 mod session;
+mod subscription;
 mod transaction;
 mod wire;
 mod xml;
@@ -12,6 +13,7 @@ mod xml;
 pub use self::hello::Abilities;
 pub use self::request::{MAX_REQUEST_BYTES, RpcName, check_fragment};
 pub use self::session::Session;
+pub use self::subscription::{Notifications, Subscription};
 pub use self::xml::{MAX_ATTRIBUTES, MAX_DEPTH};
 pub use crate::{Credential, Deadlines, Target};
 

@@ -2,9 +2,12 @@ use std::fmt;
 use std::net::IpAddr;
 use std::time::Duration;
 
+use tokio::sync::watch;
+
 use super::hello::{Abilities, Hello};
 use super::reply::{self, Expect};
 use super::request::{self, RpcName, check_fragment};
+use super::subscription::Inbox;
 use super::transaction::Transaction;
 use super::wire::Wire;
 use crate::backoff::Backoff;
@@ -26,6 +29,8 @@ pub struct Session {
     pub(super) deadlines: Deadlines,
     /// Present while we hold the lock.
     pub(super) transaction: Option<Transaction>,
+    /// Present once we have subscribed.
+    pub(super) inbox: Option<Inbox>,
 }
 
 impl Session {
@@ -34,7 +39,7 @@ impl Session {
         let deadlines = target.deadlines;
         // Boxed, or the handshake's large state would be part of every caller's future.
         let (wire, peer, hello) = deadlines.enforce(Deadline::Connect, Box::pin(Wire::open(target))).await?;
-        Ok(Self { wire: Some(wire), peer, last_message_id: 0, hello, deadlines, transaction: None })
+        Ok(Self { wire: Some(wire), peer, last_message_id: 0, hello, deadlines, transaction: None, inbox: None })
     }
 
     /// The `SHA256:` fingerprint of the key that the device showed.
@@ -104,12 +109,37 @@ impl Session {
         let mut wire = self.wire.take().ok_or_else(connection_lost)?;
         self.last_message_id += 1;
         let request = request::envelope(self.last_message_id, operation);
-        let document = self.deadlines.enforce(Deadline::Operation, wire.exchange(&request, self.deadlines)).await?;
+        let (deadlines, inbox) = (self.deadlines, &mut self.inbox);
+        let answered = async {
+            let mut document = wire.exchange(&request, deadlines).await?;
+            while inbox.as_mut().is_some_and(|inbox| inbox.files(&document)) {
+                document = wire.receive(deadlines).await?;
+            }
+            Ok(document)
+        };
+        let document = deadlines.enforce(Deadline::Operation, answered).await?;
         let outcome = reply::read(&document, self.last_message_id, expect);
         if !matches!(outcome, Err(Error::Protocol(_))) {
             self.wire = Some(wire);
         }
         outcome
+    }
+
+    /// Changes whenever the device has sent something, and closes with the connection.
+    pub(super) fn arrivals(&self) -> Result<watch::Receiver<()>, Error> {
+        self.wire.as_ref().map(Wire::arrivals).ok_or_else(connection_lost)
+    }
+
+    /// Files what came between requests, without waiting for more.
+    pub(super) fn take_in_arrivals(&mut self) -> Result<(), Error> {
+        let mut wire = self.wire.take().ok_or_else(connection_lost)?;
+        for document in wire.arrived()? {
+            if !self.inbox.as_mut().is_some_and(|inbox| inbox.files(&document)) {
+                return Err(Error::Protocol("the device sent a message that answers no request".into()));
+            }
+        }
+        self.wire = Some(wire);
+        Ok(())
     }
 
     /// For operations that leave no trace when they are refused.

@@ -1,7 +1,9 @@
 //! Framed messages over SSH.
 
-use std::mem;
 use std::time::Duration;
+use std::{iter, mem};
+
+use tokio::sync::watch;
 
 use super::MAX_REPLY_BYTES;
 use super::framing::{Decoder, Framing};
@@ -75,6 +77,27 @@ impl Wire {
                 (unsent, self.nudge) = (b"\n", Nudge::Sent);
             }
         }
+    }
+
+    pub(super) async fn receive(&mut self, deadlines: Deadlines) -> Result<String, Error> {
+        loop {
+            if let Some(bytes) = self.decoder.next(self.framing)? {
+                return Ok(into_text(bytes));
+            }
+            deadlines
+                .enforce(Deadline::Idle, self.pipe.advance(&mut &[][..], |bytes| self.decoder.feed(bytes)))
+                .await?;
+        }
+    }
+
+    pub(super) fn arrivals(&self) -> watch::Receiver<()> {
+        self.pipe.arrivals()
+    }
+
+    /// The whole messages that are here already.
+    pub(super) fn arrived(&mut self) -> Result<Vec<String>, Error> {
+        self.pipe.drain(|bytes| self.decoder.feed(bytes))?;
+        iter::from_fn(|| self.decoder.next(self.framing).transpose()).map(|bytes| bytes.map(into_text)).collect()
     }
 
     pub(super) async fn close(self) {

@@ -68,6 +68,18 @@ impl Element<'_> {
     }
 }
 
+/// The local name of the first element, found without reading the rest.
+pub(super) fn root_name(document: &str) -> Option<String> {
+    let mut reader = Reader::from_str(document);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(tag) | Event::Empty(tag) => return Some(tag.local_name().into_inner().to_owned()),
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
 /// Calls `visit` with each element below the root as it ends, and with its ancestors. Returns the root.
 pub(super) fn walk<'a>(
     document: &'a str,

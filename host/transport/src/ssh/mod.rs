@@ -10,9 +10,12 @@ use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use futures::FutureExt as _;
 use russh::keys::{HashAlg, PublicKeyOrCertificate};
 use russh::{AlgorithmKind, ChannelId, ChannelMsg, ChannelReadHalf, Disconnect, SshId, client};
 use tokio::io::{AsyncWrite, AsyncWriteExt};
+use tokio::sync::watch;
+use tokio::task::unconstrained;
 
 pub use self::host_key::HostKey;
 use self::login::Login;
@@ -22,6 +25,8 @@ use crate::{Error, Target};
 const SHORTEST_KEEPALIVE: Duration = Duration::from_millis(250);
 const LONGEST_KEEPALIVE: Duration = Duration::from_secs(20);
 const MIN_MISSED_KEEPALIVES: usize = 3;
+/// How many packets wait to be read before the device is made to wait.
+const BACKLOG: usize = 100;
 
 type Client = client::Handle<Events>;
 
@@ -38,6 +43,7 @@ pub(crate) struct Pipe {
     client: Client,
     reader: ChannelReadHalf,
     writer: Pin<Box<dyn AsyncWrite + Send + Sync>>,
+    arrivals: watch::Receiver<()>,
     _tether: Tether,
 }
 
@@ -52,13 +58,16 @@ impl Pipe {
             .await
             .map_err(|cause| Error::Unreachable(format!("cannot connect to {address} port {port}: {cause}")))?;
         let seen = Arc::new(OnceLock::new());
-        let mut client = client::connect_stream(config, socket, Events { trusted, seen: Arc::clone(&seen) }).await?;
+        let (arrived, arrivals) = watch::channel(());
+        let events = Events { trusted, seen: Arc::clone(&seen), arrived };
+        let mut client = client::connect_stream(config, socket, events).await?;
         let host_key = seen.get().cloned().ok_or_else(|| Error::Protocol("the device showed no host key".into()))?;
         login.present(&mut client, target).await?;
 
         let (reader, writer) = client.channel_open_session().await?.split();
         writer.request_subsystem(true, subsystem).await?;
-        let pipe = Self { subsystem, client, reader, writer: Box::pin(writer.make_writer()), _tether: tether };
+        let pipe =
+            Self { subsystem, client, reader, writer: Box::pin(writer.make_writer()), arrivals, _tether: tether };
         Ok((pipe, Peer { address: peer_address, host_key }))
     }
 
@@ -92,6 +101,22 @@ impl Pipe {
         Ok(())
     }
 
+    pub(crate) fn arrivals(&self) -> watch::Receiver<()> {
+        self.arrivals.clone()
+    }
+
+    /// Hands over all that was waiting when it was called, and does not wait.
+    pub(crate) fn drain(&mut self, mut receive: impl FnMut(&[u8]) -> Result<(), Error>) -> Result<(), Error> {
+        for _ in 0..BACKLOG {
+            // Unconstrained, or tokio's fairness could make waiting data look absent.
+            match unconstrained(self.advance(&mut &[][..], &mut receive)).now_or_never() {
+                Some(progress) => progress?,
+                None => break,
+            }
+        }
+        Ok(())
+    }
+
     /// Says goodbye and waits for the connection to end, so that the device does not log a reset.
     pub(crate) async fn close(mut self) {
         // Either step fails only if the connection has ended already.
@@ -111,6 +136,7 @@ fn config(target: &Target, trusted: Option<&HostKey>) -> Result<client::Config, 
         gex: client::GexParams::new(2048, 3072, 8192)?,
         keepalive_interval: Some(interval),
         keepalive_max: within_idle.max(MIN_MISSED_KEEPALIVES),
+        channel_buffer_size: BACKLOG,
         ..client::Config::default()
     })
 }
@@ -123,6 +149,7 @@ pub(crate) fn connection_lost() -> Error {
 struct Events {
     trusted: Option<HostKey>,
     seen: Arc<OnceLock<String>>,
+    arrived: watch::Sender<()>,
 }
 
 impl client::Handler for Events {
@@ -136,6 +163,12 @@ impl client::Handler for Events {
         }
         let found = found.to_string();
         Ok(*self.seen.get_or_init(|| found.clone()) == found)
+    }
+
+    // russh calls this after it has queued the data for the channel's reader.
+    async fn data(&mut self, _: ChannelId, _: &[u8], _: &mut client::Session) -> Result<(), Error> {
+        self.arrived.send_replace(());
+        Ok(())
     }
 
     // A device may end the subsystem and leave SSH up, and such a session must not look reusable.

@@ -1,12 +1,14 @@
 //! Against netconfd behind OpenSSH.
 
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 use linecard_test_support::{Netconfd, eventually, run, tool};
-use linecard_transport::netconf::{Abilities, Session};
+use linecard_transport::netconf::{Abilities, Notifications, Session, Subscription};
 use linecard_transport::{Credential, Deadlines, Error, Target};
 use russh::keys::ssh_key::LineEnding;
+use tokio::sync::Mutex;
 
 use crate::device::{PATIENT, key, loopback};
 
@@ -183,4 +185,21 @@ async fn a_request_straight_after_the_hello_is_answered() {
         session.lock().await.unwrap();
         session.close().await;
     }
+}
+
+#[tokio::test]
+async fn a_subscribed_session_hears_of_a_commit_and_still_takes_requests() {
+    let Some(server) = Netconfd::start(YANG).await else { return };
+    let listener = Arc::new(Mutex::new(connect(&server).await));
+    let wanted = Notifications { stream: "NETCONF".into(), names: vec!["netconf-config-change".into()] };
+    let mut changes = Subscription::open(&listener, &wanted).await.unwrap();
+
+    let mut other = connect(&server).await;
+    stage(&mut other, 1, "theirs").await.unwrap();
+    other.commit(None).await.unwrap();
+    tokio::time::timeout(PATIENT.operation, changes.next()).await.unwrap().unwrap();
+    assert_eq!(names(&mut *listener.lock().await).await, ["theirs"]);
+
+    drop(server);
+    assert!(matches!(changes.next().await, Err(Error::Unreachable(_))));
 }

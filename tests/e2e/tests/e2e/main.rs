@@ -14,12 +14,14 @@ mod layers;
 mod main_job;
 mod network_as_code;
 mod ownership;
+mod providers;
 mod recovery;
 mod round_trip;
 mod secrets;
 mod templates;
 mod tenancy;
 mod transactions;
+mod watch;
 
 /// Tests start in the order of their names, and this one has to be last.
 #[test]

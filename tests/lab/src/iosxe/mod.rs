@@ -2,6 +2,7 @@
 
 mod access;
 mod factory;
+mod notifications;
 mod operations;
 mod options;
 mod quirks;
@@ -26,7 +27,7 @@ use self::shared::Shared;
 use self::state::State;
 use crate::error::Attempt as _;
 use crate::yang::Table;
-use crate::{Device, Error, Fault, Login, Result, Stats, Step, background};
+use crate::{Device, Error, Fault, Identity, Login, Result, Stats, Step, background};
 
 const NATIVE: &str = "http://cisco.com/ns/yang/Cisco-IOS-XE-native";
 const CISCO_IA: &str = "http://cisco.com/yang/cisco-ia";
@@ -95,9 +96,10 @@ impl Device for Switch {
             second_address: self.second_address,
             username: access::USERNAME.to_owned(),
             password: state.access.password.clone(),
-            private_key: self.private_key.clone(),
+            enable_password: None,
+            private_key: Some(self.private_key.clone()),
             prefers_key: state.options.key_login,
-            host_key: state.host_key.fingerprint(HashAlg::Sha256).to_string(),
+            identity: Identity::HostKey(state.host_key.fingerprint(HashAlg::Sha256).to_string()),
         })
     }
 

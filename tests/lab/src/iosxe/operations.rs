@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::notifications::NOTIFICATION;
 use super::state::{OWN_SESSION, State};
 use super::{CISCO_IA, Datastore, quirks, rules};
 use crate::Step;
@@ -39,6 +40,11 @@ impl State {
                 return Ok(self.data(data, *filter));
             }
             Request::GetConfig { source, filter } => return Ok(self.data(self.view(*source), *filter)),
+            Request::Vendor(request)
+                if (&*request.namespace, &*request.name) == (NOTIFICATION, "create-subscription") =>
+            {
+                self.subscribe(session, request)?;
+            }
             Request::Vendor(operation) => return self.vendor_operation(operation),
             Request::Edit(edit) => self.edit(session, edit)?,
             Request::Lock(store) => self.lock(session, *store)?,

@@ -36,7 +36,17 @@ impl<'a, S: AsyncRead + AsyncWrite + Unpin> Session<'a, S> {
     pub(super) async fn run(&mut self) -> io::Result<()> {
         self.shared.update(|state| state.connection(self.id, |connection| connection.is_session = true));
         self.greet().await?;
+        self.shared.update(|state| state.announce_session(self.id));
         while self.shared.read(|state| state.connections.get(&self.id).is_some_and(|own| own.is_session)) {
+            let (shared, id) = (self.shared, self.id);
+            tokio::select! {
+                biased;
+                () = shared.until(|state| state.has_notifications(id)) => {
+                    self.notify().await?;
+                    continue;
+                }
+                begun = self.wire.begins() => begun?,
+            }
             let message = self.wire.receive().await?;
             self.thawed().await;
             self.respond(&message).await?;
@@ -112,8 +122,17 @@ impl<'a, S: AsyncRead + AsyncWrite + Unpin> Session<'a, S> {
     async fn reply(&mut self, rpc: &Node, answer: Answer) -> io::Result<()> {
         let contents = answer.unwrap_or_else(|error| vec![error.into_node()]);
         let children = contents.into_iter().map(Arc::new).collect();
-        self.thawed().await;
+        // A change is announced ahead of the reply to the request that made it.
+        self.notify().await?;
         self.send(&Node { attributes: rpc.attributes.clone(), children, ..Node::new(BASE, "rpc-reply") }).await
+    }
+
+    async fn notify(&mut self) -> io::Result<()> {
+        self.thawed().await;
+        for notification in self.shared.update(|state| state.take_notifications(self.id)) {
+            self.send(&notification).await?;
+        }
+        Ok(())
     }
 
     async fn send(&mut self, message: &Node) -> io::Result<()> {

@@ -29,6 +29,8 @@ pub(super) struct State {
     pub access: Access,
     pub stores: Datastores,
     pub startup: Arc<Node>,
+    /// Running, as subscribers last heard of it.
+    pub announced: Arc<Node>,
     pub connections: BTreeMap<SessionId, Connection>,
     last_session: SessionId,
     pub faults: Faults,
@@ -43,6 +45,8 @@ pub(super) struct Connection {
     /// From the opening of the NETCONF channel until `close-session`.
     pub is_session: bool,
     pub is_stalled: bool,
+    /// The notifications yet to be sent, once it has subscribed.
+    pub outbox: Option<Vec<Node>>,
 }
 
 #[derive(Default)]
@@ -108,6 +112,7 @@ impl State {
             access: Access::new(password, login_key),
             stores: Datastores::holding(Arc::new(config.emptied())),
             startup: Arc::default(),
+            announced: Arc::default(),
             connections: BTreeMap::new(),
             last_session: FOREIGN_SESSION,
             faults: Faults::default(),
@@ -190,6 +195,7 @@ impl State {
         if self.options.on_cut == OnCut::Drop && !self.has_path() {
             self.disconnect_all();
         }
+        self.announce_change();
     }
 
     pub(super) fn stats(&self) -> Stats {
@@ -233,6 +239,7 @@ impl State {
                 return Err(Error::Refused("no rollback timer is running".to_owned()));
             }
             Fault::ExpireTimer => self.stores.roll_back(),
+            Fault::ExpireTokens => return Err(Error::no_such_fault()),
             Fault::Clear => self.clear(),
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::notifications::EVENTS;
 use super::state::State;
 use super::{Datastore, Model, NATIVE};
 use crate::netconf::{BASE, BASE_1_0, BASE_1_1, SessionId, Store};
@@ -15,7 +16,14 @@ impl State {
     /// Only what the lab really does is offered. As on a device, the native modules are not listed here.
     pub(super) fn hello(&self, session: SessionId) -> Node {
         let library = format!("yang-library:1.0?revision=2016-06-21&module-set-id={}", self.module_set());
-        let always = ["rollback-on-error:1.0", "validate:1.0", "validate:1.1", "with-defaults:1.0?basic-mode=explicit"];
+        let always = [
+            "rollback-on-error:1.0",
+            "validate:1.0",
+            "validate:1.1",
+            "notification:1.0",
+            "interleave:1.0",
+            "with-defaults:1.0?basic-mode=explicit",
+        ];
         let stores: &[&str] = match self.options.datastore {
             Datastore::Candidate => &["candidate:1.0", "confirmed-commit:1.0", "confirmed-commit:1.1"],
             Datastore::CandidateWithoutTimer => &["candidate:1.0"],
@@ -28,6 +36,7 @@ impl State {
         for name in stores.iter().copied().chain(always).chain([library.as_str()]) {
             list = list.with_leaf("capability", format!("urn:ietf:params:netconf:capability:{name}"));
         }
+        list = list.with_leaf("capability", format!("{EVENTS}?module=ietf-netconf-notifications&revision=2012-02-06"));
         Node::new(BASE, "hello").with(list).with_leaf("session-id", session)
     }
 

@@ -41,6 +41,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Wire<S> {
         self.stream.flush().await
     }
 
+    /// Waits for the first byte of a message. Unlike `receive`, it loses nothing if it is dropped.
+    pub(crate) async fn begins(&mut self) -> io::Result<()> {
+        self.stream.fill_buf().await.map(drop)
+    }
+
     pub(crate) async fn receive(&mut self) -> io::Result<String> {
         let message = if self.chunked { self.receive_chunks().await } else { self.receive_delimited().await };
         String::from_utf8(message?).map_err(|_| broken("the message is not UTF-8"))

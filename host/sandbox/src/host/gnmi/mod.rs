@@ -42,14 +42,24 @@ impl gnmi::Host for Host {
 }
 
 impl Host {
+    /// For a subscription, which passes as a read would.
+    pub(super) fn admit_query(&self, query: gnmi::Query) -> Result<Query, StopReason> {
+        let query = values::query(query);
+        self.admit(self.effect_of(&query)?, COMMAND_GRANT).map(|()| query)
+    }
+
     async fn read(&mut self, request: GnmiRequest, query: &Query) -> Answer<Vec<gnmi::Update>> {
+        let effect = self.effect_of(query)?;
+        let updates = self.ask::<Vec<Update>>(request, effect, COMMAND_GRANT).await?;
+        Ok(updates.map(|updates| updates.into_iter().map(values::for_guest).collect()))
+    }
+
+    fn effect_of(&self, query: &Query) -> Result<Effect, StopReason> {
         self.permit_target(query.target.as_deref())?;
         let may_run_a_command = query.encoding == Encoding::Ascii
             || query.paths.iter().any(|path| path.origin.trim().eq_ignore_ascii_case(COMMAND_ORIGIN));
         let is_read = !may_run_a_command || self.setting.grants.contains(COMMAND_GRANT);
-        let effect = if is_read { Effect::Read } else { Effect::Write };
-        let updates = self.ask::<Vec<Update>>(request, effect, COMMAND_GRANT).await?;
-        Ok(updates.map(|updates| updates.into_iter().map(values::for_guest).collect()))
+        Ok(if is_read { Effect::Read } else { Effect::Write })
     }
 
     fn permit_target(&self, target: Option<&str>) -> Result<(), StopReason> {

@@ -6,7 +6,7 @@ use crate::bindings::describe;
 use crate::diff::diff;
 use crate::stages::stages;
 use crate::table::{Route, Table};
-use crate::{Change, Device, Error, Family, Goal, Role, Stage, Unmodelled, normalize, schema};
+use crate::{Change, Device, Error, Family, Goal, Path, Role, Stage, Unmodelled, normalize, schema};
 
 /// One family's configuration on a device.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,43 @@ pub struct Verdict {
 pub trait Driver {
     /// The import through which it talks to devices.
     const TRANSPORT: &'static str;
+
+    /// Requests that only read, though the transport cannot tell.
+    fn read_grants(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// How the host logs in over `http`, if that takes more than HTTP Basic.
+    fn login(&self) -> Option<describe::Login> {
+        None
+    }
+
+    /// The contract that a config's `modelSource` must name, as `x-linecard-model-source`.
+    fn model_source(&self) -> Option<Value> {
+        None
+    }
+
+    /// Sees one layer of intent before its table does, and may rewrite or refuse it.
+    fn prepare(&self, _family: &str, _intent: &mut Value) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Refuses a goal that the device's present state rules out, whether or not anything differs.
+    fn vet(&self, _goal: &Goal, _observed: &Value) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Unchanged members that the last request for these changes carries as well.
+    fn accompany(&self, _goal: &Goal, _changes: &[Change]) -> Vec<Path> {
+        Vec::new()
+    }
+
+    /// What was configured, for a device whose [`fetch`](Self::fetch) also shows the defaults that no table knows.
+    ///
+    /// A removal has worked once its leaf is missing here.
+    fn fetch_configured(&self, _table: &Table) -> Result<Option<Value>, Error> {
+        Ok(None)
+    }
 
     /// Whether the device has what this route's path names.
     fn reaches(&self, device: &Device, route: &Route) -> bool;
@@ -63,10 +100,14 @@ pub struct Provider<D> {
 impl<D: Driver> Provider<D> {
     /// Who it is, with the schema of each family.
     pub fn describe(&self) -> describe::Description {
-        let describe = |family: &Family| describe::Family {
-            name: family.name.into(),
-            schema: schema::schema(&family.table(&Device::default(), &|_| true), family.model).to_string(),
-            needs: family.needs.iter().map(|name| (*name).into()).collect(),
+        let mut contract = self.driver.model_source();
+        let describe = |family: &Family| {
+            let mut schema = schema::schema(&family.table(&Device::default(), &|_| true), family.model);
+            if let Some(contract) = contract.take() {
+                schema["x-linecard-model-source"] = contract;
+            }
+            let needs = family.needs.iter().map(|name| (*name).into()).collect();
+            describe::Family { name: family.name.into(), schema: schema.to_string(), needs }
         };
         describe::Description {
             name: self.name.into(),
@@ -74,8 +115,8 @@ impl<D: Driver> Provider<D> {
             platform: self.platform.into(),
             role: self.role,
             transport: D::TRANSPORT.into(),
-            read_grants: Vec::new(),
-            login: None,
+            read_grants: self.driver.read_grants(),
+            login: self.driver.login(),
             families: self.families.iter().map(describe).collect(),
         }
     }
@@ -89,6 +130,7 @@ impl<D: Driver> Provider<D> {
 
     /// Gives one layer of intent its one spelling.
     pub fn normalize(&self, family: &str, mut intent: Value) -> Result<Value, Error> {
+        self.driver.prepare(family, &mut intent)?;
         normalize::object(&self.table(family, &Device::default())?.members, &mut intent, None)?;
         Ok(intent)
     }
@@ -116,6 +158,7 @@ impl<D: Driver> Provider<D> {
         goal: &Goal,
         observed: &Value,
     ) -> Result<Vec<Change>, Error> {
+        self.driver.vet(goal, observed)?;
         let found = diff(table, device, goal, observed)?;
         if found.entangled {
             self.driver.rehearse(table, observed, &stages(table, goal, observed, &found.changes)?)?;
@@ -133,7 +176,11 @@ impl<D: Driver> Provider<D> {
         transaction: Option<&str>,
     ) -> Result<(), Error> {
         let table = self.table(&goal.family, device)?;
-        self.driver.apply(&table, observed, &stages(&table, goal, observed, changes)?, transaction)
+        let mut stages = stages(&table, goal, observed, changes)?;
+        if let Some(last) = stages.last_mut() {
+            last.resend.extend(self.driver.accompany(goal, changes));
+        }
+        self.driver.apply(&table, observed, &stages, transaction)
     }
 
     /// Reads back each goal, in the order given.
@@ -146,9 +193,21 @@ impl<D: Driver> Provider<D> {
         let tables = goals.iter().map(|goal| self.table(&goal.family, device)).collect::<Result<Vec<_>, _>>()?;
         let judge = |(state, (table, goal)): (Result<State, Error>, _)| {
             let state = state?;
-            Ok(Verdict { remaining: diff(table, device, goal, &state.config)?.changes, state })
+            Ok(Verdict { remaining: self.remaining(table, device, goal, &state.config)?, state })
         };
         Ok(self.read(&tables, name_unmodelled)?.into_iter().zip(tables.iter().zip(goals)).map(judge).collect())
+    }
+
+    fn remaining(&self, table: &Table, device: &Device, goal: &Goal, held: &Value) -> Result<Vec<Change>, Error> {
+        let mut remaining = diff(table, device, goal, held)?.changes;
+        if remaining.iter().any(|change| change.after.is_none())
+            && let Some(configured) = self.driver.fetch_configured(table)?
+        {
+            let removals = Goal { desired: Value::Null, ..goal.clone() };
+            remaining.retain(|change| change.after.is_some());
+            remaining.extend(diff(table, device, &removals, &configured)?.changes);
+        }
+        Ok(remaining)
     }
 
     fn read(&self, tables: &[Table], name_unmodelled: bool) -> Result<Vec<Result<State, Error>>, Error> {

@@ -37,7 +37,7 @@ pub trait Device: Send + Sync {
     fn steps(&self) -> Vec<Step>;
 }
 
-/// How to reach a device. It takes both the password and the key.
+/// How to reach a device. One that has a key takes both that and the password.
 #[derive(Clone, Debug)]
 pub struct Login {
     pub address: SocketAddr,
@@ -45,12 +45,38 @@ pub struct Login {
     pub second_address: Option<SocketAddr>,
     pub username: String,
     pub password: String,
+    /// What privileged commands need, where the device asks for more than the password.
+    pub enable_password: Option<String>,
     /// In OpenSSH's format, with no passphrase.
-    pub private_key: String,
+    pub private_key: Option<String>,
     /// Whether its manifest holds the key in place of the password.
     pub prefers_key: bool,
-    /// The fingerprint of its present host key, as `SHA256:...`.
-    pub host_key: String,
+    /// What it demands in place of the password, if it does.
+    pub client_certificate: Option<ClientCertificate>,
+    pub identity: Identity,
+}
+
+#[derive(Clone, Debug)]
+pub struct ClientCertificate {
+    pub pem: String,
+    pub key_pem: String,
+}
+
+/// What a device presents to new connections.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Identity {
+    /// The fingerprint of its SSH host key.
+    HostKey(String),
+    /// Self-signed, for the device's name and for 127.0.0.1.
+    Certificate { pem: String, pin: String },
+}
+
+impl Login {
+    /// As `spec.ssh.hostKey` or `spec.tls.pin` takes it.
+    pub fn fingerprint(&self) -> String {
+        let (Identity::HostKey(fingerprint) | Identity::Certificate { pin: fingerprint, .. }) = &self.identity;
+        fingerprint.clone()
+    }
 }
 
 /// The counts cover what clients did. `edit`, `load` and `show` count for nothing.

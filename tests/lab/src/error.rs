@@ -18,6 +18,12 @@ pub enum Error {
     Io { action: String, source: io::Error },
 }
 
+impl Error {
+    pub(crate) fn no_such_fault() -> Self {
+        Self::Refused("this platform cannot fail in that way".to_owned())
+    }
+}
+
 pub(crate) trait Attempt<T> {
     /// Names what was being tried, to follow "could not".
     fn attempt(self, action: impl Into<String>) -> Result<T>;

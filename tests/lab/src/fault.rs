@@ -30,12 +30,14 @@ pub enum Fault {
     PowerOff,
     /// Come back after `power-off` or `unplug`
     PowerOn,
-    /// Present a new host key to new connections
+    /// Present a new host key or certificate to new connections
     ChangeHostKey,
     /// Report another serial number
     ChangeSerial { serial: String },
     /// Let the rollback timer run out now
     ExpireTimer,
+    /// Let the login tokens that were handed out run out now
+    ExpireTokens,
     /// End every fault. A changed host key or serial number stays
     Clear,
 }
@@ -58,7 +60,7 @@ pub struct Rule {
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Serialize, ValueEnum)]
 pub enum Step {
-    /// The device's greeting, after login
+    /// The device's greeting after login, or the login itself where that is a request
     Hello,
     Read,
     Lock,
@@ -81,11 +83,11 @@ pub enum Step {
 pub enum Effect {
     /// Answer as when the device's command parser refuses a line, and echo the node
     Refuse,
-    /// Answer "Sync is in progress"
+    /// Answer that the device is busy, as with "Sync is in progress"
     Busy,
     /// Acknowledge, and do nothing
     Ignore,
-    /// Answer with something that is not XML, and do nothing
+    /// Answer with something that cannot be parsed, and do nothing
     Garbage,
     /// Wait for `release`, then carry on
     Stall,

@@ -14,14 +14,20 @@
 //! ```
 
 mod background;
+mod calls;
+mod chassis;
 mod cluster;
 mod device;
+pub mod eos;
 mod error;
 mod fault;
+mod https;
 pub mod iosxe;
 mod journal;
 mod manifest;
 mod netconf;
+pub mod nxos;
+pub mod sonic;
 mod yang;
 
 use std::fs::{self, OpenOptions};
@@ -30,7 +36,7 @@ use std::os::unix::fs::OpenOptionsExt as _;
 use std::path::Path;
 
 pub use cluster::Cluster;
-pub use device::{Device, Login, Stats};
+pub use device::{ClientCertificate, Device, Identity, Login, Stats};
 use error::Attempt as _;
 pub use error::{Error, Result};
 pub use fault::{Effect, Fault, Rule, Step};

@@ -2,16 +2,20 @@
 
 use serde_json::Value;
 
-use crate::Device;
+use crate::{Device, Identity};
 
 /// YAML documents in the namespace `default`. A second address becomes a second Device, `NAME-twin`.
 pub fn manifest(device: &dyn Device) -> String {
     let (name, platform, login) = (device.name(), device.platform(), device.login());
     let quoted = |text: &str| Value::from(text);
     let (secret, username) = (quoted(&format!("{name}-login")), quoted(&login.username));
-    let (key, credential) = match login.prefers_key {
-        true => ("ssh-privatekey", quoted(&login.private_key)),
-        false => ("password", quoted(&login.password)),
+    let (key, credential) = match &login.private_key {
+        Some(key) if login.prefers_key => ("ssh-privatekey", quoted(key)),
+        _ => ("password", quoted(&login.password)),
+    };
+    let credentials = match &login.client_certificate {
+        Some(client) => format!("tls.crt: {}\n  tls.key: {}", quoted(&client.pem), quoted(&client.key_pem)),
+        None => format!("username: {username}\n  {key}: {credential}"),
     };
     let mut documents = format!(
         "---
@@ -23,10 +27,19 @@ metadata:
   labels:
     linecard.dev/readable: \"true\"
 stringData:
-  username: {username}
-  {key}: {credential}
+  {credentials}
 "
     );
+    if let Some(password) = &login.enable_password {
+        documents += &format!("  enable-password: {}\n", quoted(password));
+    }
+    let mut trust = match &login.identity {
+        Identity::HostKey(_) => String::new(),
+        Identity::Certificate { pin, .. } => format!("  tls:\n    pin: {}\n", quoted(pin)),
+    };
+    if login.client_certificate.is_some() {
+        trust += &format!("    clientCertificateRef:\n      name: {secret}\n");
+    }
     let twin = login.second_address.map(|address| (format!("{name}-twin"), address));
     for (name, address) in [(name.to_owned(), login.address)].into_iter().chain(twin) {
         let (name, host, port) = (quoted(&name), address.ip(), address.port());
@@ -41,7 +54,7 @@ spec:
   platform: {platform}
   address: {host}
   port: {port}
-  credentialsRef:
+{trust}  credentialsRef:
     name: {secret}
 "
         );

@@ -119,17 +119,40 @@ fn the_cli_writes_one_switch_through_one_device_only() {
 }
 
 #[test]
+fn the_cli_never_lets_a_later_twin_take_over_though_its_name_sorts_first() {
+    let switch = Switch::start_with("sw1", Options { twin: true, ..Options::default() });
+    let cli = Cli::with(&switch);
+    cli.put(config("first", "sw1-twin", &vlans(&["10 FIRST"]))).apply().succeeds(&[]);
+    cli.put(config("later", "sw1", &vlans(&["10 LATER"])));
+    for _ in 0..2 {
+        cli.apply_with(&["--parallel", "1"]).fails(&["default/sw1-twin is the same switch"]);
+    }
+    assert_eq!(switch.vlans(), ["10 FIRST"]);
+}
+
+#[test]
+fn a_sync_tries_a_rejected_password_again_on_a_device_without_configs() {
+    let cluster = Cluster::shared();
+    let switch = Switch::start("sw1");
+    switch.inject(Fault::RejectLogins);
+    let (switch, device) = (cluster.add(switch), cluster.device("sw1"));
+    device.reports("LoginRejected");
+    switch.inject(Fault::Clear);
+    device.sync().reaches("Ready");
+}
+
+#[test]
 fn a_changed_host_key_blocks_the_device_until_the_new_one_is_pinned() {
     let cluster = Cluster::shared();
     let (switch, device) = (cluster.switch("sw1"), cluster.device("sw1"));
     let net = cluster.apply(config("net", "sw1", &vlans(&["10 DATA"])));
     net.reaches("InSync");
-    let old = switch.login().host_key;
+    let old = switch.login().fingerprint();
     assert_eq!(device.reaches("Ready")["hostKey"], old);
 
     switch.inject(Fault::ChangeHostKey);
     switch.inject(Fault::DropSessions);
-    let new = switch.login().host_key;
+    let new = switch.login().fingerprint();
     device.reports("HostKeyChanged").saying(&[&old, &new, "spec.ssh.hostKey"]);
     assert_eq!(net.intend(&vlans(&["10 USERS"])).reports("HostKeyChanged")["phase"], "Unknown");
     assert_eq!((switch.stats().logins, switch.stats().failed_logins), (1, 0), "the password was not sent");
@@ -145,7 +168,7 @@ fn the_cli_remembers_a_host_key() {
     let cli = Cli::with(&switch);
     cli.put(config("net", "sw1", &vlans(&["10 DATA"]))).apply().succeeds(&[]);
     switch.inject(Fault::ChangeHostKey);
-    cli.plan().fails(&["Device/sw1", "spec.ssh.hostKey", &switch.login().host_key]);
+    cli.plan().fails(&["Device/sw1", "spec.ssh.hostKey", &switch.login().fingerprint()]);
 }
 
 #[test]

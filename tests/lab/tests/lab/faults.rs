@@ -135,7 +135,7 @@ async fn a_twin_is_the_same_switch_and_its_identity_can_change() {
     let before = switch.login();
     switch.fault(Fault::ChangeSerial { serial: "SWAPPED".to_owned() }).unwrap();
     switch.fault(Fault::ChangeHostKey).unwrap();
-    assert_ne!(switch.login().host_key, before.host_key);
+    assert_ne!(switch.login().identity, before.identity);
     for address in [before.address, before.second_address.unwrap()] {
         let mut client = Client::connect(&Login { address, ..before.clone() }).await.unwrap();
         assert!(client.get("<device-hardware-data/>").await.contains("SWAPPED"));

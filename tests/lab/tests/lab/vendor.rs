@@ -99,13 +99,13 @@ fn ncclient_drives_a_switch() {
         let switch = Switch::start("sw1", options).unwrap();
         switch.fault(Fault::ChangeHostKey).unwrap();
         let (login, key_file) = (switch.login(), tempfile::NamedTempFile::new().unwrap());
-        fs::write(&key_file, &login.private_key).unwrap();
+        fs::write(&key_file, login.private_key.as_ref().unwrap()).unwrap();
         let credential = match login.prefers_key {
             true => json!({"username": login.username, "key_filename": key_file.path()}),
             false => json!({"username": login.username, "password": login.password}),
         };
         let port = login.address.port().to_string();
-        run(python("tests/drive_with_ncclient.py").args([port, login.host_key, credential.to_string()]));
+        run(python("tests/drive_with_ncclient.py").args([port, login.fingerprint(), credential.to_string()]));
         assert_eq!(switch.values("vlan/vlan-list/name").len(), 1000);
         let stats = switch.stats();
         assert_eq!((stats.commits, stats.saves, stats.locks_held, stats.open_sessions), (commits, 1, 0, 0));

@@ -1,12 +1,21 @@
-//! From `--device` and `--with` to running devices. A new platform is one more arm in [`start_one`].
+//! From `--device` and `--with` to running devices. A new platform is one more row of [`PLATFORMS`].
 
 use std::str::FromStr;
 
 use anyhow::{Context as _, Error, Result, anyhow, bail, ensure};
 use clap::Parser;
-use linecard_lab::{Device, iosxe};
+use linecard_lab::Device;
 
 use crate::control::Devices;
+
+type Start = fn(name: &str, flags: &[String]) -> Result<Box<dyn Device>>;
+
+const PLATFORMS: &[(&str, Start)] = &[
+    ("eos", |name, flags| Ok(Box::new(linecard_lab::eos::Switch::start(name, options(flags)?)?))),
+    ("iosxe", |name, flags| Ok(Box::new(linecard_lab::iosxe::Switch::start(name, options(flags)?)?))),
+    ("nxos", |name, flags| Ok(Box::new(linecard_lab::nxos::Switch::start(name, options(flags)?)?))),
+    ("sonic", |name, flags| Ok(Box::new(linecard_lab::sonic::Switch::start(name, options(flags)?)?))),
+];
 
 const MOST_DEVICES: u32 = 10_000;
 /// Leaves room for a number and `-login` within a DNS label.
@@ -86,11 +95,11 @@ pub(crate) fn start(groups: &[Group], settings: &[Settings]) -> Result<Devices> 
 }
 
 fn start_one(platform: &str, name: &str, flags: &[String]) -> Result<Box<dyn Device>> {
-    match platform {
-        "iosxe" => Ok(Box::new(iosxe::Switch::start(name, options(flags)?)?)),
-        "nxos" | "eos" | "sonic" => bail!("the lab does not simulate {platform}; it has iosxe"),
-        _ => bail!("{platform} is not a platform; the lab has iosxe"),
-    }
+    let Some((_, start)) = PLATFORMS.iter().find(|(known, _)| *known == platform) else {
+        let known: Vec<_> = PLATFORMS.iter().map(|(known, _)| *known).collect();
+        bail!("{platform} is not a platform; the lab has {}", known.join(", "));
+    };
+    start(name, flags)
 }
 
 fn options<T: Parser>(flags: &[String]) -> Result<T> {

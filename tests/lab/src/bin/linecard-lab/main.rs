@@ -119,7 +119,12 @@ fn save_payloads(target: &Target, folder: &Path) -> Result<String> {
     fs::create_dir_all(folder).with_context(|| format!("could not make {}", folder.display()))?;
     let mut listing = String::new();
     for (number, payload) in (1..).zip(payloads) {
-        let file = folder.join(format!("{}-{number:04}.xml", target.name));
+        let ending = match payload.chars().next() {
+            Some('<') => "xml",
+            Some('{' | '[') => "json",
+            _ => "txt",
+        };
+        let file = folder.join(format!("{}-{number:04}.{ending}", target.name));
         linecard_lab::write_private(&file, &payload, 0o600)?;
         listing += &format!("{}\n", file.display());
     }

@@ -1,0 +1,88 @@
+//! What a switch holds that no client put there.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::classes::{Place, Role};
+use super::naming::Properties;
+use super::object::Object;
+use super::platform::Platform;
+use super::values;
+use crate::chassis::USERNAME;
+
+const PORTS: u8 = 64;
+
+fn object(class: &str, attributes: Value, children: impl IntoIterator<Item = Value>) -> Value {
+    json!({class: {"attributes": attributes, "children": Vec::from_iter(children)}})
+}
+
+/// The configuration that it starts with.
+pub(super) fn config(name: &str, password: &str) -> Value {
+    let bare = |class, children: Vec<Value>| object(class, json!({}), children);
+    let named = |class, name: &str, children: Vec<Value>| object(class, json!({"name": name}), children);
+    let enabled = |class| object(class, json!({"adminSt": "enabled"}), []);
+    let ports = (1..=PORTS).map(|number| object("l1PhysIf", json!({"id": format!("eth1/{number}")}), []));
+    let roles = named("aaaUserDomain", "all", vec![named("aaaUserRole", "network-admin", vec![])]);
+    let user = object("aaaUser", json!({"name": USERNAME, "pwd": values::concealed(password)}), [roles]);
+    let address = object("ipv4Addr", json!({"addr": "127.0.0.1/8"}), []);
+    let management = named("ipv4Dom", "management", vec![object("ipv4If", json!({"id": "mgmt0"}), [address])]);
+    let membership = object("nwRtVrfMbr", json!({"tDn": "sys/inst-management"}), []);
+    let children = vec![
+        bare("fmEntity", vec![enabled("fmNxapi"), enabled("fmSsh")]),
+        bare("aaaUserEp", vec![user]),
+        named("l3Inst", "default", vec![]),
+        named("l3Inst", "management", vec![]),
+        object("mgmtMgmtIf", json!({"id": "mgmt0"}), [membership]),
+        bare("ipv4Entity", vec![bare("ipv4Inst", vec![named("ipv4Dom", "default", vec![]), management])]),
+        bare("interfaceEntity", ports.collect()),
+        bare("bdEntity", vec![object("l2BD", json!({"fabEncap": "vlan-1", "name": "default"}), [])]),
+    ];
+    named("topSystem", name, children)
+}
+
+/// Adds the objects that always exist, and takes away all that belongs to a feature which is off.
+pub(super) fn furnish(platform: &Platform, root: &mut Object) {
+    let features = root.clone();
+    let is_there = |place: &Place| {
+        platform.class(&place.class).is_ok_and(|class| class.role == Role::Config)
+            && place.features.iter().all(|feature| features.has_feature(feature))
+    };
+    furnish_below(root, &is_there);
+}
+
+fn furnish_below(object: &mut Object, is_there: &impl Fn(&Place) -> bool) {
+    let is_fixture = |place: &&Place| place.permanent && place.naming().next().is_none() && is_there(place);
+    for place in object.place.children.iter().filter(is_fixture) {
+        object.children.entry(place.rn.clone()).or_insert_with(|| Arc::new(Object::new(place, Properties::new())));
+    }
+    object.children.retain(|_, child| is_there(child.place));
+    for child in object.children.values_mut().filter(|child| !child.place.children.is_empty()) {
+        furnish_below(Arc::make_mut(child), is_there);
+    }
+}
+
+/// The children that a read finds beside the configured ones.
+pub(super) fn unasked(platform: &Platform, serial: &str, parent: &Object) -> Vec<Object> {
+    let child = |class: &str, values: &[(&str, &str)]| {
+        let set = values.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+        parent.place.child(class).filter(|_| platform.class(class).is_ok()).map(|place| Object::new(place, set))
+    };
+    let children = match parent.class() {
+        "topSystem" => vec![
+            child("sysmgrShowVersion", &[("nxosVersion", &platform.options.release)]),
+            child("eqptCh", &[("model", "N9K-C9300v"), ("ser", serial), ("vendor", "Cisco Systems, Inc.")]),
+        ],
+        "l1PhysIf" => {
+            let why = if parent.get("adminSt") == Some("up") { "link-not-connected" } else { "admin-down" };
+            let mtu = parent.get("mtu").unwrap_or("1500");
+            vec![child("ethpmPhysIf", &[("operSt", "down"), ("operStQual", why), ("operMtu", mtu)])]
+        }
+        "bgpInst" => vec![child("bgpEvtHist", &[("type", "cli"), ("size", "default")])],
+        "bgpPeer" => {
+            vec![child("bgpPeerEntry", &[("addr", parent.get("addr").unwrap_or_default()), ("operSt", "idle")])]
+        }
+        _ => Vec::new(),
+    };
+    children.into_iter().flatten().collect()
+}

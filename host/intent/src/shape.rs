@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use jsonschema::Validator;
 use serde_json::Value;
 
-use crate::{Path, Vault};
+use crate::{Path, Step, Vault, did_you_mean};
 
 /// Also what stops a `$ref` that leads back to itself.
 const MAX_DEPTH: usize = 48;
@@ -75,6 +75,28 @@ impl Shape {
         })
     }
 
+    /// Fails for steps, as a person typed them, that can lead to no leaf.
+    pub fn check_branch(&self, steps: &[Step]) -> Result<(), String> {
+        let mut parent = &self.root;
+        for Step { name, keys } in steps {
+            let unknown = || format!("unknown field {name:?}{}", did_you_mean(name, parent.member_names()));
+            let node = parent.member(name).ok_or_else(unknown)?;
+            if let Some(proper) = &node.alias_of {
+                return Err(format!("{name:?} is another name for {proper:?}; write that here"));
+            }
+            for (key, _) in keys {
+                if !node.keys.contains(key) {
+                    return Err(format!("{name:?} has no key {key:?}; its keys are {:?}", node.keys));
+                }
+                if node.item().member_or_opaque(key).secret {
+                    return Err(format!("the key {key:?} of {name:?} is a secret; leave it out"));
+                }
+            }
+            parent = if node.keys.is_empty() { node } else { node.item() };
+        }
+        Ok(())
+    }
+
     pub fn is_write_only(&self, path: &Path) -> bool {
         !path.is_entry() && self.node(path).is_some_and(Node::holds_write_only)
     }
@@ -110,6 +132,8 @@ pub(crate) struct Node {
     whole: bool,
     pub(crate) secret: bool,
     write_only: bool,
+    /// The member that `normalize` renames this one to.
+    alias_of: Option<String>,
 }
 
 static OPAQUE: LazyLock<Node> = LazyLock::new(Node::default);
@@ -183,7 +207,9 @@ impl<'a> Reader<'a> {
         if let Some(properties) = schema.get("properties").and_then(Value::as_object) {
             node.structured = true;
             for (name, member) in properties {
-                self.read(member, node.members.entry(name.clone()).or_default(), depth + 1)?;
+                let child = node.members.entry(name.clone()).or_default();
+                child.alias_of = member.get("x-linecard-alias-of").and_then(Value::as_str).map(str::to_owned);
+                self.read(member, child, depth + 1)?;
             }
         }
         if let Some(others) = schema.get("additionalProperties").filter(|it| **it != false) {
@@ -211,6 +237,27 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_typed_branch_must_be_able_to_match_a_leaf() {
+        let entry = json!({"properties": {"id": {}, "word": {"x-linecard-secret": true}, "note": {}}});
+        let rooms = json!({"x-linecard-keys": ["id", "word"], "items": entry});
+        let shape = Shape::new(json!({"properties": {"rooms": rooms, "halls": {"x-linecard-alias-of": "rooms"}}}));
+        let shape = shape.unwrap();
+        let check = |text: &str| shape.check_branch(&text.parse::<Path>().unwrap().0);
+        for sound in ["rooms", "rooms[id=1]", "rooms[id=1].note", "rooms.note"] {
+            assert_eq!(check(sound), Ok(()), "{sound}");
+        }
+        for (typed, cause) in [
+            ("room[id=1]", r#"did you mean "rooms"?"#),
+            ("rooms[id=1].note.more", r#"unknown field "more""#),
+            ("rooms[note=a]", r#"no key "note""#),
+            ("rooms[word=a]", "is a secret"),
+            ("halls", r#"another name for "rooms""#),
+        ] {
+            assert!(check(typed).unwrap_err().contains(cause), "{typed}");
+        }
+    }
 
     #[test]
     fn schemas_that_could_hang_or_reach_out_are_refused() {

@@ -3,6 +3,7 @@
 //! Only a template's own text can shape the document. Whatever an expression prints is one value,
 //! or part of one, whichever characters it holds.
 
+mod depth;
 mod go;
 mod jinja;
 pub mod shield;
@@ -44,20 +45,20 @@ impl Error {
 /// Renders `source` with `variables` in scope, and reads the result as one YAML document.
 pub fn render(language: Language, source: &str, variables: &Map<String, Value>) -> Result<Value, Error> {
     admit(source)?;
-    let text = match language {
-        Language::Jinja2 => jinja::render(source, variables)?,
-        Language::Go => go::render(source, variables)?,
-    };
+    let text = depth::on_a_deep_stack(|| match language {
+        Language::Jinja2 => jinja::render(source, variables),
+        Language::Go => go::render(source, variables),
+    })?;
     read_output(&text)
 }
 
 /// Finds the faults that do not depend on variables.
 pub fn check(language: Language, source: &str) -> Result<(), Error> {
     admit(source)?;
-    match language {
+    depth::on_a_deep_stack(|| match language {
         Language::Jinja2 => jinja::check(source),
         Language::Go => go::check(source),
-    }
+    })
 }
 
 /// Reads the output of a template whose values went through [`shield::raise`].

@@ -36,7 +36,10 @@ pub(crate) fn faults(shape: &Shape, sealed: &Value, vault: &Vault, extent: Exten
         let place: Vec<Segment> = error.instance_path().segments().map(segment).collect();
         if found.iter().all(|(other, _)| *other != place) {
             let value = sealed.pointer(error.instance_path().as_str());
-            found.push((place, error.masked_with(quote(value)).to_string()));
+            // `echo word > file` adds one, and in a secret nobody can see it.
+            let ends_a_line = error.instance().as_str().is_some_and(|text| text.ends_with('\n'));
+            let hint = if ends_a_line { "; it ends in a line break" } else { "" };
+            found.push((place, error.masked_with(quote(value)).to_string() + hint));
         }
         if found.len() == MAX_FAULTS {
             break;

@@ -70,12 +70,19 @@ pub struct Vault {
     values: BTreeMap<Fingerprint, Value>,
     references: BTreeMap<Fingerprint, SecretKeyRef>,
     scrubber: Scrubber,
+    /// Whether a reference is sealed by what it names, rather than by its value.
+    by_reference: bool,
 }
 
 impl Vault {
     /// Every secret that passes through is also taught to `scrubber`.
     pub fn new(key: FingerprintKey, scrubber: Scrubber) -> Self {
-        Self { key, values: BTreeMap::new(), references: BTreeMap::new(), scrubber }
+        Self { key, values: BTreeMap::new(), references: BTreeMap::new(), scrubber, by_reference: false }
+    }
+
+    /// Keeps apart references that hold the same value today, as they may not when a revision is rolled back to.
+    pub fn for_a_revision(key: FingerprintKey) -> Self {
+        Self { by_reference: true, ..Self::new(key, Scrubber::default()) }
     }
 
     pub fn scrubber(&self) -> &Scrubber {
@@ -97,8 +104,13 @@ impl Vault {
     }
 
     pub(crate) fn seal_reference(&mut self, reference: SecretKeyRef, text: &str) -> Value {
-        let fingerprint = self.keep(&text.into());
+        let by_value = self.keep(&text.into());
+        if !self.by_reference {
+            return by_value.to_value();
+        }
+        let fingerprint = self.key.fingerprint(&reference.to_value());
         let sealed = fingerprint.to_value();
+        self.values.insert(fingerprint.clone(), text.into());
         self.references.insert(fingerprint, reference);
         sealed
     }
@@ -135,7 +147,7 @@ impl Vault {
         Ok(path)
     }
 
-    /// Puts the Secret references back, for a revision. Secrets written inline stay sealed.
+    /// Puts the Secret references back, in a vault made for a revision. Secrets written inline stay sealed.
     pub fn with_references(&self, mut value: Value) -> Value {
         let Ok(()) = replace_sealed::<Infallible>(&mut value, &mut |fingerprint| {
             Ok(self.references.get(&fingerprint).map_or_else(|| fingerprint.to_value(), SecretKeyRef::to_value))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use linecard_api::Device;
-use linecard_intent::{Claim, Field, Hold, Layer, Path, Problem, Secrets, Stage, did_you_mean};
+use linecard_intent::{Claim, Field, Hold, Layer, Path, Problem, Secrets, Shape, Stage, did_you_mean};
 
 use crate::{Catalog, Schemas, SecretData, object_name};
 
@@ -49,10 +49,13 @@ pub(crate) fn holds(device: &Device, schemas: &Schemas<'_>) -> (Vec<Hold>, Vec<P
 
 fn held_path(text: &str, schemas: &Schemas<'_>) -> Result<Path, String> {
     let path = text.parse::<Path>().map_err(|error| error.to_string())?;
-    match path.0.first().map(|step| step.name.as_str()) {
-        Some(family) if !schemas.contains_key(family) => {
-            Err(format!("unknown family {family:?}{}", did_you_mean(family, schemas.keys().copied())))
-        }
-        _ => Ok(path),
+    let Some((first, within)) = path.0.split_first() else { return Ok(path) };
+    let family = first.name.as_str();
+    let unknown = || format!("unknown family {family:?}{}", did_you_mean(family, schemas.keys().copied()));
+    let schema = *schemas.get(family).ok_or_else(unknown)?;
+    if !first.keys.is_empty() {
+        return Err("a family has no keys; a path reads as family.list[key=value].leaf".to_owned());
     }
+    Shape::new(schema.clone()).map_err(|error| error.to_string())?.check_branch(within)?;
+    Ok(path)
 }

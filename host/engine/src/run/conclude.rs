@@ -54,21 +54,23 @@ impl Account<'_> {
         let save_failure = self.outcome.save_failure.as_ref().filter(|_| awaits_save);
         let worst = families.iter().map(|family| family.phase).chain(save_failure.map(|_| Phase::Failed)).max();
         let done = self.fault.is_none() && self.survey.has_applied_all(self.seat);
+        // A claim with a problem is given nothing to do, which does not mean that it has nothing to take back.
+        let is_stuck = !intent.problems.is_empty() && !concerned.is_empty();
         let mut attempt = self.outcome.tally.attempts.get(&self.seat).cloned();
         if let Some(attempt) = attempt.as_mut().filter(|attempt| attempt.failure.is_none()) {
             attempt.failure = save_failure.or(self.fault).cloned();
         }
-        let missing = self.outcome.abilities.map(|abilities| safeguards::missing(self.party, abilities));
+        let fallbacks = self.outcome.abilities.map(|abilities| safeguards::fallbacks(self.party, abilities));
         ClaimReport {
             object: claim.object.clone(),
             phase: worst.unwrap_or(Phase::InSync).max(self.standing()),
             problems: intent.problems.clone(),
             failure: self.fault.or(save_failure).filter(|_| intent.problems.is_empty()).cloned(),
             families,
-            fallbacks: missing.filter(|_| claim.policy.allow_fallback).unwrap_or_default(),
+            fallbacks: fallbacks.unwrap_or_default(),
             attempt,
             applied_digest: (active && done && !self.party.is_removing()).then(|| intent.digest.clone()),
-            released: self.party.is_removing() && (claim.policy.dry_run || (done && !awaits_save)),
+            released: self.party.is_removing() && (claim.policy.dry_run || (done && !awaits_save && !is_stuck)),
         }
     }
 

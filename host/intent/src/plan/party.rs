@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
-use serde_json::{Map, Value};
 
 use crate::ledger::{ClaimRecord, Entry};
 use crate::{Claim, DriftPolicy, FamilyIntent, Ledger, ObjectName, Path, Problem, Stage};
@@ -16,8 +15,6 @@ pub struct Checked {
     /// Empty when there are problems, or the claim is being removed.
     pub families: BTreeMap<String, FamilyIntent>,
     pub digest: String,
-    /// What a revision stores: each family's document, with references in place of Secret values.
-    pub revision: Map<String, Value>,
 }
 
 /// What becomes of claims that the ledger knows and the run was not given.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use gtmpl_ng::{Context, ExecError, Func, FuncError, Limits, ParseError, Template, Value as GoValue};
 use serde_json::{Map, Value};
 
-use super::{Error, MAX_OUTPUT_BYTES, shield};
+use super::{Error, MAX_OUTPUT_BYTES, depth, shield};
 
 const ITERATIONS: usize = 200_000;
 /// The library has no hook on printing, so every action that prints is piped through this function.
@@ -26,6 +26,7 @@ pub(super) fn render(source: &str, variables: &Map<String, Value>) -> Result<Str
 }
 
 fn parse(source: &str) -> Result<Template, Error> {
+    actions(source).filter_map(|range| source.get(range)).try_for_each(depth::check_go_action)?;
     let limits = Limits::default().with_total_iterations(ITERATIONS).with_output_bytes(MAX_OUTPUT_BYTES);
     let mut template = Template::with_limits(limits);
     template.add_funcs(&FUNCTIONS);

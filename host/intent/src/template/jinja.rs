@@ -6,17 +6,19 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, ErrorKind, Output, State, UndefinedBehavior};
 use serde_json::{Map, Value};
 
-use super::{Error, MAX_OUTPUT_BYTES, shield};
+use super::{Error, MAX_OUTPUT_BYTES, depth, shield};
 
 /// Instructions of the template engine.
 const FUEL: u64 = 2_000_000;
 const MAX_RECURSION: usize = 100;
 
 pub(super) fn check(source: &str) -> Result<(), Error> {
+    depth::check_jinja(source)?;
     environment().template_from_str(source).map(drop).map_err(|error| explain(&error, source))
 }
 
 pub(super) fn render(source: &str, variables: &Map<String, Value>) -> Result<String, Error> {
+    depth::check_jinja(source)?;
     let environment = environment();
     let mut output = Bounded(Vec::new());
     environment

@@ -115,3 +115,27 @@ fn four_thousand_entries_fit_within_the_caps() {
         assert_eq!(run(source, json!({"list": list})), Ok(json!(list)));
     }
 }
+
+#[test]
+fn a_long_chain_renders_or_is_refused_and_never_overflows_the_stack() {
+    let chains: [(fn(usize) -> String, usize); 5] = [
+        (|links| format!("{{{{ 1{} }}}}", "|int".repeat(links)), 4_990),
+        (|links| format!("{{{{ x{} }}}}", "*x".repeat(links)), 4_990),
+        (|links| format!("{{{{ 1 if {}x }}}}", "not ".repeat(links)), 9_990),
+        (|links| format!("{{% if 0 %}}{}{{% else %}}1{{% endif %}}", "{% elif 0 %}".repeat(links)), 1_999),
+        (|links| format!("{{{{ or .x {}1{} }}}}", "(".repeat(links), ")".repeat(links)), 99),
+    ];
+    for (chain, longest) in chains {
+        assert_eq!(run(&chain(longest), json!({"x": 1})), Ok(json!(1)), "{}", chain(1));
+        let endless = chain(30_000);
+        for error in [run(&endless, json!({"x": 1})).err(), check(Language::detect(&endless), &endless).err()] {
+            assert!(error.is_some_and(|error| error.message.contains("or more")), "{}", chain(1));
+        }
+    }
+}
+
+#[test]
+fn a_value_that_is_never_printed_is_capped_too() {
+    let doubling = "{% set n = namespace(s='x') %}{% for _ in range(40) %}{% set n.s = n.s ~ n.s %}{% endfor %}";
+    assert!(run(doubling, json!({})).unwrap_err().message.contains("steps"));
+}

@@ -61,6 +61,12 @@ fn each_fault_gives_one_message_that_names_its_place() {
 }
 
 #[test]
+fn a_line_break_that_cannot_be_seen_in_a_secret_is_pointed_out() {
+    let found = problems(&[json!({"door": {"code": "hunter2-hunter2\n"}})]);
+    assert!(found[0].ends_with("; it ends in a line break"), "{found:?}");
+}
+
+#[test]
 fn no_secret_is_left_in_intent_or_quoted_in_a_fault() {
     let reference = json!({"$secretKeyRef": {"name": "door", "key": "code"}});
     let intent = merged(&[json!({"name": reference, "door": {"code": "hunter2"}, "guests": [{"word": "swordfish"}]})]);

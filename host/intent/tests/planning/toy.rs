@@ -192,7 +192,7 @@ fn check(claim: &Claim, vault: &mut Vault) -> Checked {
         Err(problems) => (BTreeMap::new(), problems),
     };
     let digest = digest(families.values().map(|intent| &intent.digest));
-    Checked { object: claim.object.clone(), problems, families, digest, revision: Map::new() }
+    Checked { object: claim.object.clone(), problems, families, digest }
 }
 
 /// Changing the door's colour would lock us out.

@@ -9,8 +9,8 @@ use linecard_api::{
     ConfigDefaults, ConfigRevision, ConfigTemplate, Device, DeviceConfig, DeviceGroupConfig, InterfaceGroupConfig,
     Kind, Object, Role, names,
 };
-use linecard_intent::{Claim, Field, ObjectName, Problem, Rank};
-use linecard_resolver::{Catalog, SecretData, object_name};
+use linecard_intent::{Field, ObjectName, Problem};
+use linecard_resolver::{Catalog, SecretData};
 
 use crate::Error;
 use crate::cache::{Cache, Key, Selects, Shelf, Stored, World};
@@ -48,17 +48,6 @@ impl CachedCatalog {
     /// Whether a layer that went into the config's applied intent has been deleted, rather than edited or deselected.
     pub(super) fn has_lost_a_layer(&self, config: &DeviceConfig) -> bool {
         config.status.iter().flat_map(|status| &status.layers).any(|layer| self.deleted.contains(layer))
-    }
-
-    /// The defaults and groups behind a claim, as status lists them.
-    pub(super) fn layers_of(&self, claim: &Claim) -> BTreeSet<String> {
-        let origins = claim.layers.iter().map(|layer| &layer.origin).filter(|origin| origin.rank < Rank::Template);
-        let direct = origins.map(|origin| origin.object.clone()).filter(|object| layer_kind(&object.kind).is_some());
-        // What a group takes from a ConfigMap or template has that as its origin.
-        let groups = self.device_groups.iter().flatten();
-        let indirect =
-            groups.filter(|it| it.spec.source.config_map_ref.is_some() || it.spec.source.template_ref.is_some());
-        direct.chain(indirect.map(|group| object_name(group))).map(|object| object.to_string()).collect()
     }
 
     fn look_up<T>(&self, shelf: fn(&World) -> &Shelf<T>, key: Key) -> Option<Arc<T>> {

@@ -86,3 +86,19 @@ fn a_leaf_that_keeps_coming_back_is_left_until_a_sync() {
     net.reaches("InSync");
     assert_eq!(switch.vlans(), ["10 DATA", "20 VOICE"]);
 }
+
+#[test]
+fn a_hold_that_can_match_nothing_stops_every_write_and_removals_too() {
+    let cluster = Cluster::shared();
+    let (switch, device) = (cluster.switch("sw1"), cluster.device("sw1"));
+    let net = cluster.apply(config("net", "sw1", &vlans(&["10 DATA"])).with("deletionPolicy: Delete"));
+    net.reaches("InSync");
+    device.edit(&hold("path: 'vlan.vlan[id=10]',", SignedDuration::from_hours(1)));
+    net.reaches("Failed").saying(&["Device/sw1", "spec.holds[0].path", "did you mean \"vlans\""]);
+
+    net.delete().until("waits", |status| status.message().contains("still to be removed"));
+    assert_eq!(switch.vlans(), ["10 DATA"]);
+    device.edit("holds: null");
+    net.goes();
+    assert!(switch.vlans().is_empty());
+}

@@ -1,6 +1,6 @@
 //! Revisions, rollback, apply logs and the audit line.
 
-use linecard_e2e::{Cluster, Effect, Step, assert_mentions, config, until_eq, vlans};
+use linecard_e2e::{Cluster, Effect, Step, assert_mentions, config, secret, until_eq, vlans, yaml};
 
 #[test]
 fn a_rollback_pins_until_it_is_cleared_and_removes_what_came_later() {
@@ -84,4 +84,24 @@ fn each_attempt_leaves_an_apply_log_and_the_same_record_as_one_audit_line() {
     let [digest, duration] = ["providerDigest", "duration"].map(|field| applied[field].as_str().unwrap());
     assert!(digest.starts_with("sha256:") && duration.ends_with('s'), "{applied}");
     assert_mentions(&audit[0], &["Applied", "op_count=2", "net-v1", "sw1", digest, duration]);
+}
+
+#[test]
+fn a_revision_keeps_apart_references_that_hold_the_same_value() {
+    let cluster = Cluster::shared();
+    let _switch = cluster.switch("sw1");
+    cluster.apply(secret("words", &[("a", "the same"), ("b", "the same")]));
+    let intent =
+        "banner: {login: {$secretKeyRef: {name: words, key: a}}, motd: {$secretKeyRef: {name: words, key: b}}}";
+    cluster.apply(config("net", "sw1", intent)).reaches("InSync");
+    assert_eq!(cluster.object("ConfigRevision", "net-v1").get()["spec"]["intent"], yaml(intent));
+}
+
+#[test]
+fn a_write_that_was_refused_is_not_shown_as_applied() {
+    let cluster = Cluster::shared();
+    let _switch = cluster.switch("sw1");
+    let net = cluster.apply(config("net", "sw1", &vlans(&["10 SAME", "20 SAME"])));
+    assert!(net.reports("Refused")["lastAppliedAt"].is_null());
+    assert!(net.intend(&vlans(&["10 DATA"])).reaches("InSync")["lastAppliedAt"].is_string());
 }

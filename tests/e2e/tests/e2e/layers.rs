@@ -183,3 +183,33 @@ fn a_deleted_template_config_map_or_secret_fails_the_claim_and_removes_nothing()
     }
     assert_eq!(switch.writes(), writes);
 }
+
+#[test]
+fn a_family_that_is_misspelt_in_a_group_fails_the_configs_that_manage_it_and_removes_nothing() {
+    let cluster = Cluster::shared();
+    let switch = cluster.switch("sw1");
+    let group = cluster.apply(layer("DeviceGroupConfig", "access", &vlans(&["10 DATA"])));
+    let own = cluster.apply(config("own", "sw1", "{}").with("managedFamilies: [vlan]"));
+    until_eq(|| switch.vlans(), ["10 DATA"]);
+
+    group.edit("source: {inline: {vlan: null, vlans: {vlans: [{id: 10, name: DATA}]}}}");
+    own.reaches("Failed").saying(&["DeviceGroupConfig/access", "spec.source.inline.vlans", "unknown family"]);
+    cluster.device("sw1").announces("DoubtfulIntent");
+    cluster.apply(config("other", "sw1", "banner: {motd: hello}")).reaches("InSync");
+    assert_eq!(switch.vlans(), ["10 DATA"]);
+}
+
+#[test]
+fn a_group_that_is_deleted_during_a_rollback_removes_nothing_when_that_ends() {
+    let cluster = Cluster::shared();
+    let switch = cluster.switch("sw1");
+    let group = cluster.apply(layer("DeviceGroupConfig", "access", &vlans(&["10 GROUP"])));
+    let own = cluster.apply(config("own", "sw1", &vlans(&["20 OWN"])));
+    let applied = own.until("has the layer", |status| status["phase"] == "InSync" && status["layers"][0].is_string());
+    own.edit(&format!("rollbackTo: {}", applied["revisionRef"]["name"])).reaches("InSync");
+
+    group.delete();
+    switch.is_read_again();
+    own.edit("rollbackTo: null").reaches("InSync");
+    assert_eq!(switch.vlans(), ["10 GROUP", "20 OWN"]);
+}

@@ -197,7 +197,8 @@ impl Differ<'_> {
             let Some(value) = place.held() else { continue };
             let is_named = rests.iter().any(|rest| rest.is_empty());
             if node.is_leaf() {
-                if is_named && step.keys.is_empty() && node.is_set(Some(value)) && !node.is_permanent(value) {
+                let stays = node.is_permanent(value) || stays_implied(&place, paths);
+                if is_named && step.keys.is_empty() && node.is_set(Some(value)) && !stays {
                     self.record(&place, Some(value.clone()), None);
                 }
             } else if node.is_list() {
@@ -268,6 +269,13 @@ impl Differ<'_> {
 
 fn check(trail: &Trail<'_>, value: &Value) -> Result<(), Error> {
     trail.node.checks.iter().try_for_each(|check| check(value)).map_err(|reason| trail.invalid(reason))
+}
+
+/// Whether a flag's container holds a sibling that is not among the removals.
+fn stays_implied(flag: &Place<'_>, removals: &[&[Step]]) -> bool {
+    let is_removed = |name| removals.iter().any(|path| path.first().is_some_and(|step| step.name == name));
+    let mut siblings = flag.trail.node.implied_by.iter().filter_map(|name| find(flag.siblings, name));
+    siblings.any(|sibling| sibling.is_set(sibling.value_in(flag.held_around)) && !is_removed(sibling.name()))
 }
 
 fn keys_of(list: &Node, entry: &Value) -> Value {

@@ -5,7 +5,10 @@ mod access_list_extended;
 mod access_list_standard;
 mod banner;
 mod crypto;
-mod interface_ethernet;
+mod dhcp;
+mod discovery;
+mod dot1x;
+mod interfaces;
 mod line;
 mod logging;
 mod ospf;
@@ -16,6 +19,7 @@ mod system;
 mod time;
 mod vlan;
 
+pub(crate) use interfaces::keep_own_unmodelled;
 use linecard_sdk::Family;
 
 #[rustfmt::skip]
@@ -27,7 +31,15 @@ pub(crate) const ALL: &[Family] = &[
     crypto::CRYPTO_IKEV2_PROFILE,
     crypto::CRYPTO_IPSEC_PROFILE,
     crypto::CRYPTO_IPSEC_TRANSFORM_SET,
-    interface_ethernet::INTERFACE_ETHERNET,
+    dhcp::DHCP,
+    discovery::CDP,
+    discovery::LLDP,
+    dot1x::DOT1X,
+    interfaces::INTERFACE_ETHERNET,
+    interfaces::INTERFACE_LOOPBACK,
+    interfaces::INTERFACE_PORT_CHANNEL,
+    interfaces::INTERFACE_SWITCHPORT,
+    interfaces::INTERFACE_VLAN,
     line::LINE,
     logging::LOGGING,
     ospf::OSPF,

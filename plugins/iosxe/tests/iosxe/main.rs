@@ -8,6 +8,7 @@ mod bench;
 mod coverage;
 mod datastore;
 mod every_key;
+mod interfaces;
 mod model;
 mod paths;
 mod session;

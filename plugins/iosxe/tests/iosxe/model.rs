@@ -94,7 +94,8 @@ impl Model {
         let column = RELEASES.iter().position(|release| *release == self.release).unwrap();
         let short = path.replace("Cisco-IOS-XE-", "").replacen("/native:native", "", 1);
         // The differences are listed for one type of interface, and hold for all.
-        let general = short.strip_prefix("/interface/").and_then(|rest| rest.split_once('/'));
+        let typed = short.strip_prefix("/interface/").map(|rest| rest.trim_start_matches("Port-channel-subinterface/"));
+        let general = typed.and_then(|rest| rest.split_once('/'));
         let general = general.map(|(_, rest)| format!("/interface/GigabitEthernet/{rest}"));
         let nearest = |path: &str| {
             let mut outwards = std::iter::successors(Some(path), |path| Some(path.rsplit_once('/')?.0));

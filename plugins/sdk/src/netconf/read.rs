@@ -262,6 +262,9 @@ impl<'r> Reader<'r> {
             [Piece::Variable(variable)] => take(variable, text, bindings),
             [Piece::Variable(variable), rest @ ..] => text.char_indices().rev().any(|(split, _)| {
                 let (known, (head, tail)) = (bindings.len(), text.split_at(split));
+                if matches!(rest, [Piece::Literal(literal), ..] if !tail.starts_with(literal)) {
+                    return false;
+                }
                 let fits = take(variable, head, bindings) && self.unify(rest, tail, bindings);
                 bindings.truncate(if fits { bindings.len() } else { known });
                 fits

@@ -99,6 +99,8 @@ impl<'m> Renderer<'m, '_> {
                 Form::Leaf(kind) => self.leaf(row, kind, value, scope, at),
                 Form::Computed { split, .. } => scope.choose(row).is_some_and(|way| {
                     let end = self.take(way, scope, at, None);
+                    self.tree[end].owned |= row.node.whole;
+                    self.tree[end].whole |= row.node.whole;
                     self.object(row, Some(way), &scope.enter(&split(value), &trail), end);
                     true
                 }),

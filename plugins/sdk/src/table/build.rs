@@ -253,6 +253,8 @@ impl Node {
     }
 
     /// A list that is owned, compared and written as one leaf. Its keys give its order.
+    ///
+    /// On a [`computed`] leaf, the element that holds its parts is replaced or removed with all that is in it.
     pub fn whole(self) -> Self {
         Self { whole: true, ..self }
     }

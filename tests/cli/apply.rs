@@ -88,6 +88,19 @@ fn configs_that_are_left_out_keep_their_leaves_until_released() {
 }
 
 #[test]
+fn the_config_that_was_applied_first_wins_a_conflict_whatever_its_name() {
+    let (desk, switch) = Desk::with_switch();
+    desk.write("z.yaml", config("z", "sw1", &vlans("{id: 10, name: FIRST}"), ""));
+    desk.run("apply -f .").exits(0);
+
+    desk.write("a.yaml", config("a", "sw1", &vlans("{id: 10, name: SECOND}"), ""));
+    for command in ["plan -f .", "apply -f .", "apply -f ."] {
+        desk.run(command).fails_once("./a.yaml:8: DeviceConfig/a: ", "DeviceConfig/z is older");
+    }
+    assert!(vlan_names(&switch).contains(&"FIRST".to_owned()));
+}
+
+#[test]
 fn a_layer_that_is_left_out_removes_nothing_but_one_that_is_edited_does() {
     let (desk, switch) = Desk::with_switch();
     let group = |entries: &str| {

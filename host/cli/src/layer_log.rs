@@ -5,12 +5,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use anyhow::Context;
 use linecard_engine::Report;
 use linecard_intent::{Claim, ObjectName};
 use linecard_resolver::Resolved;
 
-use crate::state::{read_if_there, replace};
+use crate::state::{read_json, write_json};
 
 pub(crate) struct LayerLog {
     path: PathBuf,
@@ -19,10 +18,7 @@ pub(crate) struct LayerLog {
 
 impl LayerLog {
     pub(crate) fn read(path: PathBuf) -> anyhow::Result<Self> {
-        let unreadable = || format!("cannot read {}", path.display());
-        let bytes = read_if_there(&path).with_context(unreadable)?;
-        let by_claim = bytes.map(|bytes| serde_json::from_slice(&bytes)).transpose().with_context(unreadable)?;
-        Ok(Self { by_claim: by_claim.unwrap_or_default(), path })
+        Ok(Self { by_claim: read_json(&path)?, path })
     }
 
     pub(crate) fn behind(&self, claim: &Claim) -> impl Iterator<Item = &ObjectName> {
@@ -40,10 +36,6 @@ impl LayerLog {
             layers.extend(resolved.layers_behind(claim).cloned());
         }
         by_claim.retain(|_, layers| !layers.is_empty());
-        if by_claim == self.by_claim {
-            return Ok(());
-        }
-        replace(&self.path, &serde_json::to_vec(&by_claim)?)
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        if by_claim == self.by_claim { Ok(()) } else { write_json(&self.path, &by_claim) }
     }
 }

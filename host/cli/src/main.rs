@@ -8,6 +8,7 @@ mod input;
 mod layer_log;
 mod providers;
 mod run;
+mod seniority;
 mod state;
 mod summary;
 

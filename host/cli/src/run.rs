@@ -1,5 +1,6 @@
 //! What `plan` and `apply` share: one run of the engine on every device.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -32,11 +33,19 @@ pub(crate) struct Options {
 
 /// With `retry`, what was given up on is tried again.
 pub(crate) async fn run(input: &input::Args, options: &Options, mode: Mode, retry: bool) -> anyhow::Result<Summary> {
-    let fleet = Fleet::load(input, Needs::Logins).await?;
+    let mut fleet = Fleet::load(input, Needs::Logins).await?;
     let state = match mode {
         Mode::Plan => State::for_reading(&options.state)?,
         Mode::Apply => State::for_writing(&options.state)?,
     };
+    for Member { device, resolved, checked, .. } in &mut fleet.members {
+        let seniority = state.seniority(device.namespace(), device.name())?;
+        resolved.claims.sort_by_key(|claim| seniority.rank(&claim.object));
+        checked.sort_by_key(|checked| seniority.rank(&checked.object));
+        if mode == Mode::Apply && !device.spec.paused {
+            seniority.record(&resolved.claims, options.release_missing)?;
+        }
+    }
     let retry = retry.then(|| Timestamp::now().to_string());
     let tasks = Briefing { fleet: &fleet, state: &state, options, mode, retry }.tasks()?;
     let runner = Runner {
@@ -45,10 +54,7 @@ pub(crate) async fn run(input: &input::Args, options: &Options, mode: Mode, retr
     };
 
     // Every device is identified first, so that two Devices that are one switch are known before any write.
-    let mut identities = Vec::new();
-    for identity in tasks.iter().map(|task| runner.identify(task)).collect::<Vec<_>>() {
-        identities.push(identity.await?);
-    }
+    let identities = runner.identify_all(&tasks).await?;
     // A device that rejected the login is not asked twice.
     let reports: Vec<_> = tasks.iter().zip(identities).map(|(task, known)| known.map(|()| runner.run(task))).collect();
 
@@ -147,6 +153,19 @@ struct Runner {
 }
 
 impl Runner {
+    /// Older Devices go first. A newcomer that is not yet known to be a twin would get a ledger, and so an age.
+    async fn identify_all(&self, tasks: &[Task<'_>]) -> anyhow::Result<Vec<Result<(), Failure>>> {
+        let ages: BTreeSet<_> = tasks.iter().map(|task| task.job.device.created).collect();
+        let mut identities = BTreeMap::new();
+        for age in ages {
+            let peers = tasks.iter().enumerate().filter(|(_, task)| task.job.device.created == age);
+            for (index, identity) in peers.map(|(index, task)| (index, self.identify(task))).collect::<Vec<_>>() {
+                identities.insert(index, identity.await?);
+            }
+        }
+        Ok(identities.into_values().collect())
+    }
+
     fn identify(&self, task: &Task<'_>) -> JoinHandle<Result<(), Failure>> {
         let (engine, job, mut ledger) = (Arc::clone(&self.engine), Arc::clone(&task.job), task.ledger.clone());
         self.spawn(async move {

@@ -1,4 +1,4 @@
-//! The `--state` folder: a ledger and a layer log for each device, the fingerprint key, and a lock.
+//! The `--state` folder: a ledger, a layer log and the order of configs for each device, the fingerprint key, and a lock.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Write};
@@ -8,8 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 use linecard_engine::{LedgerStore, StoreError};
 use linecard_intent::{FingerprintKey, digest};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::layer_log::LayerLog;
+use crate::seniority::Seniority;
 
 const KEY: &str = "fingerprint.key";
 const LOCK: &str = "lock";
@@ -62,6 +65,10 @@ impl State {
 
     pub(crate) fn layer_log(&self, namespace: &str, device: &str) -> anyhow::Result<LayerLog> {
         LayerLog::read(self.ledger(namespace, device).0.with_extension("layers"))
+    }
+
+    pub(crate) fn seniority(&self, namespace: &str, device: &str) -> anyhow::Result<Seniority> {
+        Seniority::read(self.ledger(namespace, device).0.with_extension("configs"))
     }
 
     pub(crate) fn ledger(&self, namespace: &str, device: &str) -> LedgerFile {
@@ -122,7 +129,18 @@ impl LedgerStore for LedgerFile {
     }
 }
 
-pub(crate) fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
+/// A file that is missing holds the default.
+pub(crate) fn read_json<T: DeserializeOwned + Default>(path: &Path) -> anyhow::Result<T> {
+    let unreadable = || format!("cannot read {}", path.display());
+    let Some(bytes) = read_if_there(path).with_context(unreadable)? else { return Ok(T::default()) };
+    serde_json::from_slice(&bytes).with_context(unreadable)
+}
+
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> anyhow::Result<()> {
+    replace(path, &serde_json::to_vec(value)?).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
     match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         read => read.map(Some),
@@ -130,7 +148,7 @@ pub(crate) fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
 }
 
 /// After a crash the file is the old one or the new one. Only its owner can read it.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;

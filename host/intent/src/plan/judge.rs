@@ -109,13 +109,9 @@ impl FamilyPlan {
     pub(super) fn share_fates(&mut self) {
         let mut withheld: Option<(Path, Fate)> = None;
         for decision in &mut self.decisions {
-            match &withheld {
-                Some((entry, fate)) if entry.contains(decision.path()) => {
-                    if decision.is_planned() {
-                        decision.difference.fate = fate.clone();
-                    }
-                }
-                _ if decision.path().is_entry() && !decision.is_planned() => {
+            match withheld.as_ref().filter(|(entry, _)| entry.contains(decision.path())) {
+                Some((_, fate)) if decision.is_planned() => decision.difference.fate = fate.clone(),
+                None if decision.path().is_entry() && !decision.is_planned() => {
                     withheld = Some((decision.path().clone(), decision.difference.fate.clone()));
                 }
                 _ => {}

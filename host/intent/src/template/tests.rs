@@ -118,7 +118,8 @@ fn four_thousand_entries_fit_within_the_caps() {
 
 #[test]
 fn a_long_chain_renders_or_is_refused_and_never_overflows_the_stack() {
-    let chains: [(fn(usize) -> String, usize); 5] = [
+    type Chain = fn(usize) -> String;
+    let chains: [(Chain, usize); 5] = [
         (|links| format!("{{{{ 1{} }}}}", "|int".repeat(links)), 4_990),
         (|links| format!("{{{{ x{} }}}}", "*x".repeat(links)), 4_990),
         (|links| format!("{{{{ 1 if {}x }}}}", "not ".repeat(links)), 9_990),

@@ -34,7 +34,7 @@ proptest! {
     fn each_leaf_comes_from_the_highest_layer_that_sets_it(layers in vec(document(), 1..4)) {
         let intent = merged(&layers).unwrap();
         let alone: Vec<Leaves> = layers.iter().map(|layer| flatten(&shape(), layer)).collect();
-        prop_assert_eq!(merged_leaves(&layers), alone.iter().cloned().flatten().collect::<Leaves>());
+        prop_assert_eq!(merged_leaves(&layers), alone.clone().into_iter().flatten().collect::<Leaves>());
         for (path, leaf) in &intent.leaves {
             let highest = alone.iter().rposition(|leaves| leaves.contains_key(path)).unwrap();
             prop_assert_eq!(&leaf.source.origin.object.name, &highest.to_string());

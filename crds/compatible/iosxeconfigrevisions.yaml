@@ -61,6 +61,12 @@ spec:
                   fingerprints.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              model:
+                description: The terms of the intent.
+                enum:
+                - Native
+                - Common
+                type: string
               number:
                 description: Counts up from 1 for each config.
                 minimum: 0

@@ -100,6 +100,52 @@ spec:
                 maxItems: 128
                 type: array
                 x-kubernetes-list-type: set
+              model:
+                description: "The terms of the source: Native (the default) for the families of the device's provider, or Common for the vendor-neutral model."
+                enum:
+                - Native
+                - Common
+                type: string
+              modelSource:
+                description: >-
+                  Declares that the source is one device's flattened data model, exported by
+                  another tool, and has it read strictly.
+                properties:
+                  exporter:
+                    description: The tool that exported it, as name@version, name@commit or name@digest.
+                    maxLength: 512
+                    type: string
+                  format:
+                    description: The data model, as the provider names it.
+                    maxLength: 63
+                    type: string
+                  modelVersion:
+                    description: The version of that model.
+                    maxLength: 63
+                    type: string
+                  resolved:
+                    description: "Must be true: groups, templates and variables have been expanded."
+                    type: boolean
+                  schemaDigest:
+                    description: >-
+                      The label of the model's schema. It is compared with the provider's, and says
+                      nothing of the source's content.
+                    maxLength: 135
+                    type: string
+                  sourceRevision:
+                    description: >-
+                      The revision that it was exported from, as a full commit id, a digest or a
+                      version.
+                    maxLength: 256
+                    type: string
+                required:
+                - exporter
+                - format
+                - modelVersion
+                - resolved
+                - schemaDigest
+                - sourceRevision
+                type: object
               pruneOnRelinquish:
                 description: >-
                   Whether a leaf that leaves the intent goes back to what stood before. Defaults

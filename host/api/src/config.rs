@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{ConfigStatus, Interval, Object, Reference, Role, Source, Spec, is_default};
+use crate::{ConfigStatus, Interval, ModelSource, Object, Reference, Role, Source, Spec, is_default};
 
 const DEFAULT_DRIFT_DETECT_INTERVAL: Duration = Duration::from_mins(5);
 const DEFAULT_REVISION_HISTORY_LIMIT: u8 = 10;
@@ -21,6 +21,10 @@ pub struct ConfigSpec<Target: Aim = Reference> {
     /// The Device to configure.
     #[serde(skip_serializing_if = "Aim::is_open")]
     pub device_ref: Target,
+    /// The terms of the source: Native (the default) for the families of the device's provider, or Common for the
+    /// vendor-neutral model.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub model: Model,
     /// The families to manage. Defaults and groups reach only these. Without it, the families in the source.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 128), inner(length(min = 1, max = 63)), extend("x-kubernetes-list-type" = "set"))]
@@ -28,6 +32,10 @@ pub struct ConfigSpec<Target: Aim = Reference> {
     /// The intent. Where several sources are given they merge, inline over ConfigMap over template.
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: Source,
+    /// Declares that the source is one device's flattened data model, exported by another tool, and has it read
+    /// strictly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_source: Option<ModelSource>,
     /// What to do when the device is changed by hand: revert it (the default), report it, or pause, which applies
     /// an edited spec once and otherwise does nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,6 +97,13 @@ pub enum DeletionPolicy {
     Delete,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Model {
+    #[default]
+    Native,
+    Common,
+}
+
 /// What may stand in `deviceRef`.
 pub trait Aim {
     fn is_open(&self) -> bool;
@@ -123,8 +138,10 @@ impl ConfigSpec<AnyDevice> {
     pub fn aimed_at(&self, device: &str) -> ConfigSpec {
         ConfigSpec {
             device_ref: Reference::to(device),
+            model: self.model,
             managed_families: self.managed_families.clone(),
             source: self.source.clone(),
+            model_source: self.model_source.clone(),
             drift_policy: self.drift_policy,
             drift_detect_interval: self.drift_detect_interval.clone(),
             write_startup: self.write_startup,

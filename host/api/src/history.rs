@@ -20,6 +20,9 @@ pub struct RevisionSpec {
     pub config_ref: Reference,
     /// Counts up from 1 for each config.
     pub number: u32,
+    /// The terms of the intent.
+    #[serde(default)]
+    pub model: crate::Model,
     /// The intent by family, with all layers merged. Secrets appear as references or fingerprints.
     pub intent: Document,
     /// The digest of the intent.

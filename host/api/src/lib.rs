@@ -14,6 +14,7 @@ mod interval;
 mod kind;
 mod layers;
 mod ledger;
+mod model_source;
 pub mod names;
 mod object;
 mod provider;
@@ -22,7 +23,7 @@ mod source;
 mod tls;
 
 pub use bundle::{BundleSpec, BundleStatus, BundleTemplate, ConfigBundle};
-pub use config::{Aim, AnyDevice, ConfigSpec, DeletionPolicy, DeviceConfig, DriftPolicy};
+pub use config::{Aim, AnyDevice, ConfigSpec, DeletionPolicy, DeviceConfig, DriftPolicy, Model};
 pub use config_status::{ConfigStatus, FamilyStatus, Phase, TransportFallback};
 pub use device::{Device, DevicePhase, DeviceSpec, DeviceStatus, Facts, Hold, Ssh, Timeouts};
 pub use history::{ApplyLog, ApplyLogSpec, ApplyRecord, ApplyResult, ConfigRevision, RevisionSpec};
@@ -33,6 +34,7 @@ pub use layers::{
     InterfaceGroupConfig, InterfaceGroupSpec, TemplateLanguage, TemplateSpec,
 };
 pub use ledger::{DeviceLedger, DeviceLedgerChunk, LedgerChunkSpec, LedgerSpec};
+pub use model_source::ModelSource;
 pub use object::{NoStatus, Object, Part, Spec, Unreadable};
 pub use provider::{
     Budgets, ConfigMapSource, HeldChange, OciSource, PreviewedDevice, Promotion, Provider, ProviderPhase,

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use linecard_intent::common::{Fragment, Lowered};
 use linecard_intent::{
-    Checked, Claim, FamilyIntent, Field, Layer, Problem, Secrets, Stage, Vault, admit, did_you_mean, digest, locate,
-    merge,
+    Checked, Claim, FamilyIntent, Field, Layer, Problem, Rank, Secrets, Stage, Vault, admit, did_you_mean, digest,
+    locate, merge,
 };
 use linecard_sandbox::{CallError, ProviderError};
 use serde_json::Value;
@@ -12,25 +13,27 @@ use serde_json::Value;
 use crate::Lineup;
 use crate::crew::{Crew, call, provider_failure};
 use crate::lineup::Family;
+use crate::lowering::lower_all;
+
+/// Tells a provider that a document was exported from the vendor's model.
+const STRICT: &str = "$strict";
 
 pub(crate) async fn check(lineup: &Lineup, claims: &[Claim], secrets: &Secrets, vault: &mut Vault) -> Vec<Checked> {
     let mut checker = Checker { lineup, secrets, crew: Crew::new(None, vault.scrubber().clone()), vault };
     let mut checked = Vec::with_capacity(claims.len());
-    for claim in claims {
-        let (families, problems) = match checker.claim(claim).await {
+    let mut lowered = lower_all(lineup.platform(), claims, secrets, &mut checker.crew, checker.vault).await;
+    for (seat, claim) in claims.iter().enumerate() {
+        let outcome = match lowered.remove(&seat) {
+            Some(Ok((fragment, lowered))) => checker.lowered(claim, &fragment, &lowered).await,
+            Some(Err(problems)) => Err(problems),
+            None => checker.claim(claim).await,
+        };
+        let (families, problems) = match outcome {
             Ok(families) => (families, Vec::new()),
             Err(problems) => (BTreeMap::new(), problems),
         };
         let digest = digest(families.iter().flat_map(|(name, intent)| [name, &intent.digest]));
-        let documents =
-            families.iter().map(|(name, it)| (name.clone(), checker.vault.with_references(it.document.clone())));
-        checked.push(Checked {
-            object: claim.object.clone(),
-            revision: documents.collect(),
-            problems,
-            families,
-            digest,
-        });
+        checked.push(Checked { object: claim.object.clone(), problems, families, digest });
     }
     checked
 }
@@ -45,8 +48,8 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     async fn claim(&mut self, claim: &Claim) -> Result<BTreeMap<String, FamilyIntent>, Vec<Problem>> {
         let (managed, layers) = match &claim.stage {
-            Stage::Removing => return Ok(BTreeMap::new()),
             _ if !claim.problems.is_empty() => return Err(claim.problems.clone()),
+            Stage::Removing => return Ok(BTreeMap::new()),
             Stage::Active => (claim.families.clone(), &claim.layers[..]),
             Stage::Pinned(revision) => {
                 self.learn_inline_secrets(&claim.layers);
@@ -57,12 +60,34 @@ impl<'a> Checker<'a> {
         let (mut families, mut problems) = (BTreeMap::new(), Vec::from_iter(self.cannot_save(claim)));
         for (name, field) in managed {
             let merged = match self.lineup.family(&name) {
-                Some(family) => self.family(family, layers).await,
+                Some(family) => self.family(family, layers, claim.policy.strict).await,
                 None => Err(vec![Problem::invalid(&claim.object, field, self.unknown_family(&name))]),
             };
             match merged {
                 Ok(intent) => drop(families.insert(name, intent)),
                 Err(found) => problems.extend(found),
+            }
+        }
+        if problems.is_empty() { Ok(families) } else { Err(problems) }
+    }
+
+    /// What a provider lowers is checked as if a user had written it.
+    async fn lowered(
+        &mut self,
+        claim: &Claim,
+        fragment: &Fragment,
+        lowered: &Lowered,
+    ) -> Result<BTreeMap<String, FamilyIntent>, Vec<Problem>> {
+        let layer = fragment.as_layer(lowered, self.vault);
+        let (mut families, mut problems) = (BTreeMap::new(), Vec::from_iter(self.cannot_save(claim)));
+        for name in layer.families.keys() {
+            let merged = match self.lineup.family(name) {
+                Some(family) => self.family(family, std::slice::from_ref(&layer), false).await,
+                None => Err(vec![Problem::invalid(&claim.object, Field::dotted(name), self.unknown_family(name))]),
+            };
+            match merged {
+                Ok(intent) => fragment.claim(lowered, families.entry(name.clone()).or_insert(intent)),
+                Err(found) => problems.extend(found.iter().map(|problem| fragment.restate(lowered, problem))),
             }
         }
         if problems.is_empty() { Ok(families) } else { Err(problems) }
@@ -90,11 +115,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    async fn family(&mut self, family: &'a Family, layers: &[Layer]) -> Result<FamilyIntent, Vec<Problem>> {
+    async fn family(
+        &mut self,
+        family: &'a Family,
+        layers: &[Layer],
+        strict: bool,
+    ) -> Result<FamilyIntent, Vec<Problem>> {
         let (mut normal, mut problems) = (Vec::new(), Vec::new());
         for layer in layers {
             let Some(document) = layer.families.get(&family.name) else { continue };
-            match self.normalize(family, layer, document).await {
+            match self.normalize(family, layer, document, strict && layer.origin.rank == Rank::Config).await {
                 Ok(document) => normal.push((layer.origin.clone(), document)),
                 Err(found) => problems.extend(found),
             }
@@ -102,12 +132,22 @@ impl<'a> Checker<'a> {
         if problems.is_empty() { merge(&family.shape, &family.name, &normal, self.vault) } else { Err(problems) }
     }
 
-    async fn normalize(&mut self, family: &Family, layer: &Layer, document: &Value) -> Result<Value, Vec<Problem>> {
+    async fn normalize(
+        &mut self,
+        family: &Family,
+        layer: &Layer,
+        document: &Value,
+        strict: bool,
+    ) -> Result<Value, Vec<Problem>> {
         let origin = &layer.origin;
-        let admitted = admit(&family.shape, origin, &family.name, document, self.secrets, self.vault)?;
+        let mut admitted = admit(&family.shape, origin, &family.name, document, self.secrets, self.vault)?;
+        if let Some(members) = admitted.as_object_mut().filter(|_| strict) {
+            members.insert(STRICT.to_owned(), true.into());
+        }
         let field = origin.field.member(&family.name);
         match call!(self.crew, &family.provider, normalize(&family.name, &admitted)) {
             Ok(mut normal) => {
+                normal.as_object_mut().and_then(|members| members.remove(STRICT));
                 family.shape.seal(&mut normal, self.vault);
                 Ok(normal)
             }

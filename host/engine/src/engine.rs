@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use linecard_intent::{Checked, Claim, Failure, FailureKind, FingerprintKey, Ledger, Scrubber, Secrets, Vault};
+use linecard_intent::{Checked, Claim, Failure, FailureKind, FingerprintKey, Ledger, Model, Scrubber, Secrets, Vault};
 use linecard_sandbox::Link;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
@@ -57,9 +57,13 @@ impl Engine {
         check(lineup, claims, secrets, &mut Vault::new(self.key.clone(), Scrubber::default())).await
     }
 
-    /// What a revision of `claim` stores: each family's document, with references in place of Secret values.
+    /// What a revision of `claim` stores: its merged intent, with references in place of Secret values.
     pub async fn snapshot(&self, job: &Job, claim: &Claim) -> Map<String, Value> {
         let mut vault = Vault::for_a_revision(self.key.clone());
+        if claim.model == Model::Common {
+            let document = claim.fragment(&job.secrets, &mut vault).ok().flatten().map(|fragment| fragment.document);
+            return document.and_then(|it| vault.with_references(it).as_object().cloned()).unwrap_or_default();
+        }
         let checked = check(&job.lineup, std::slice::from_ref(claim), &job.secrets, &mut vault).await;
         let families = checked.into_iter().flat_map(|checked| checked.families);
         families.map(|(name, intent)| (name, vault.with_references(intent.document))).collect()
@@ -115,11 +119,11 @@ impl Engine {
     }
 
     /// Has `alarm` called when the device announces a change or its stream is lost. Call it after each run.
-    pub async fn watch(&self, job: &Job, alarm: Alarm) -> Watch {
+    pub async fn watch(&self, job: &Job, report: &Report, alarm: Alarm) -> Watch {
         let slot = self.slot(&job.device);
         let Slot { line, pacing, .. } = &mut *slot.lock().await;
         match line {
-            Some(line) => line.watch(job, pacing, &scrubber_for(job), alarm).await,
+            Some(line) => line.watch((job, report), pacing, &scrubber_for(job), alarm).await,
             None => Watch::Idle,
         }
     }

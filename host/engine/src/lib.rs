@@ -12,6 +12,7 @@ mod job;
 mod line;
 mod lineup;
 mod lookout;
+mod lowering;
 mod memo;
 mod patience;
 mod reading;

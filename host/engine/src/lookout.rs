@@ -13,11 +13,11 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, sleep};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::Job;
 use crate::connection::{Announcements, transport_failure};
 use crate::crew::{Crew, call, provider_failure};
 use crate::line::Line;
 use crate::memo::fingerprint;
+use crate::{Job, Report};
 
 /// The least time between two calls of the alarm, however much the device says.
 const REST: Duration = Duration::from_millis(100);
@@ -87,13 +87,19 @@ fn failed(failure: Failure, left: Duration) -> Watch {
 }
 
 impl Line {
-    pub(crate) async fn watch(&mut self, job: &Job, pacing: &mut Pacing, scrubber: &Scrubber, alarm: Alarm) -> Watch {
+    pub(crate) async fn watch(
+        &mut self,
+        (job, report): (&Job, &Report),
+        pacing: &mut Pacing,
+        scrubber: &Scrubber,
+        alarm: Alarm,
+    ) -> Watch {
         if self.lookout.live_feed().is_none()
             && let Some(waiting) = pacing.waiting()
         {
             return waiting;
         }
-        let feed = match self.feed(job, scrubber).await.transpose() {
+        let feed = match self.feed(job, report, scrubber).await.transpose() {
             None => return if self.lookout.live_feed().is_some() { Watch::Live } else { Watch::Idle },
             Some(Ok(feed)) if self.lookout.live_feed() == Some(&feed) => {
                 if pacing.last_try.is_some_and(|opened| opened.elapsed() > SETTLED) {
@@ -125,9 +131,10 @@ impl Line {
     }
 
     /// Asks the provider only when the question is new.
-    async fn feed(&mut self, job: &Job, scrubber: &Scrubber) -> Result<Option<Feed>, Failure> {
+    async fn feed(&mut self, job: &Job, report: &Report, scrubber: &Scrubber) -> Result<Option<Feed>, Failure> {
         let provider = job.lineup.platform();
-        let claimed: BTreeSet<_> = job.claims.iter().flat_map(|claim| claim.families.keys()).collect();
+        let claimed: BTreeSet<_> =
+            report.claims.iter().flat_map(|claim| &claim.families).map(|it| &it.family).collect();
         let is_its_own = |family: &&String| job.lineup.provider_of(family).is_some_and(|it| it.is(provider));
         let families: Vec<String> = claimed.into_iter().filter(is_its_own).cloned().collect();
         if families.is_empty() || !provider.component().exports().watch {

@@ -94,6 +94,8 @@ pub enum Fallback {
     Transaction,
     /// Nothing rolls a bad change back.
     RollbackTimer,
+    /// A revision is brought back write by write, and may stop part of the way.
+    AtomicRollback,
 }
 
 /// The writes of one run for one claim, for the audit trail.

@@ -17,7 +17,7 @@ pub fn admit(
     secrets: &Secrets,
     vault: &mut Vault,
 ) -> Result<Value, Vec<Problem>> {
-    let field = origin.field.member(family);
+    let field = origin.field_of(family);
     let mut door = Door { origin, secrets, vault, problems: Vec::new() };
     let admitted = door.value(shape.root(), document, &field, Place::Merged);
     let mut problems = door.problems;
@@ -62,7 +62,7 @@ impl Door<'_> {
                 self.secret(members, field)
             }
             Value::Object(_) if Fingerprint::from_value(value).is_some() => match self.origin.rank {
-                Rank::Revision => Some(value.clone()),
+                Rank::Revision | Rank::Lowered => Some(value.clone()),
                 _ => self.refuse(field, format!("a sealed secret cannot be used again; use {SECRET_KEY_REF}")),
             },
             Value::Object(members) if members.contains_key(UNSET) => self.unset(node, members, field, place),

@@ -6,7 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
-use crate::{Field, ObjectName, Path, Problem};
+use crate::common::{Fragment, WHOLE_LAYER};
+use crate::{Field, ObjectName, Path, Problem, Vault};
 
 /// The layers of intent, lowest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +19,8 @@ pub enum Rank {
     Config,
     /// A stored revision, which stands in for all the others.
     Revision,
+    /// What a provider made of common intent. Its leaves go by the layers behind that.
+    Lowered,
 }
 
 /// Where a layer was written.
@@ -29,7 +32,22 @@ pub struct Origin {
     pub field: Field,
 }
 
-/// One object's share of a claim's intent: a document for each family.
+impl Origin {
+    pub(crate) fn field_of(&self, family: &str) -> Field {
+        if family == WHOLE_LAYER { self.field.clone() } else { self.field.member(family) }
+    }
+}
+
+/// The terms in which intent is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Model {
+    /// The families of the device's provider.
+    #[default]
+    Native,
+    Common,
+}
+
+/// One object's share of a claim's intent: a document for each family, or the sections of the common model.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Layer {
     pub origin: Origin,
@@ -59,6 +77,8 @@ pub struct Policy {
     /// Leave a leaf on the device when it leaves the intent.
     pub keep_relinquished: bool,
     pub allow_lockout: bool,
+    /// Its own source is an export of the vendor's model, which the provider is to read by that model's rules.
+    pub strict: bool,
 }
 
 /// Where a claim is in its life.
@@ -80,7 +100,8 @@ pub struct Claim {
     pub uid: String,
     /// Changes whenever the object's own spec does.
     pub edition: String,
-    /// The families that it manages, each with the field that names it.
+    pub model: Model,
+    /// The families that it manages, each with the field that names it. Empty in the common model.
     pub families: BTreeMap<String, Field>,
     /// Lowest first.
     pub layers: Vec<Layer>,
@@ -94,6 +115,21 @@ pub struct Claim {
     pub retry: Option<String>,
     /// The digest of each family's intent that status shows as applied, for when the ledger is lost.
     pub shown_applied: BTreeMap<String, String>,
+}
+
+impl Claim {
+    /// Its intent, read as the common model. None if it asks for nothing.
+    pub fn fragment(&self, secrets: &Secrets, vault: &mut Vault) -> Result<Option<Fragment>, Vec<Problem>> {
+        match &self.stage {
+            Stage::Active => Fragment::of(&self.layers, secrets, vault),
+            Stage::Pinned(revision) => {
+                // Sound or not, its own layers hold the secrets that were written inline.
+                Fragment::of(&self.layers, secrets, vault).ok();
+                Fragment::of(std::slice::from_ref(revision), secrets, vault)
+            }
+            Stage::Removing => Ok(None),
+        }
+    }
 }
 
 /// Keeps Linecard's hands off a device, or part of one, for a while.

@@ -52,15 +52,33 @@ pub fn merge(
     layers: &[(Origin, Value)],
     vault: &Vault,
 ) -> Result<FamilyIntent, Vec<Problem>> {
+    merge_with_sources(shape, family, layers, vault).map(|(intent, _)| intent)
+}
+
+/// Who wrote each place of a merged document, inside leaves too.
+pub(crate) struct Sources(Tree);
+
+impl Sources {
+    pub(crate) fn at(&self, place: &[Segment]) -> &Source {
+        self.0.source_of(place)
+    }
+}
+
+pub(crate) fn merge_with_sources(
+    shape: &Shape,
+    family: &str,
+    layers: &[(Origin, Value)],
+    vault: &Vault,
+) -> Result<(FamilyIntent, Option<Sources>), Vec<Problem>> {
     let mut problems = Vec::new();
     let mut merged = None;
     for (origin, document) in layers {
-        let source = Source { origin: Arc::new(origin.clone()), field: origin.field.member(family) };
+        let source = Source { origin: Arc::new(origin.clone()), field: origin.field_of(family) };
         merged = overlay(merged, shape.root(), document, source, &mut problems);
     }
     let document = merged.as_ref().map_or_else(|| Value::Object(Map::new()), Tree::to_value);
     let mut leaves = BTreeMap::new();
-    if let Some(tree) = merged.filter(|_| problems.is_empty()) {
+    if let Some(tree) = merged.as_ref().filter(|_| problems.is_empty()) {
         let found = faults(shape, &document, vault, Extent::Complete);
         problems.extend(found.into_iter().map(|(place, message)| tree.source_of(&place).problem(message)));
         tree.flatten_members(shape.root(), &Path::default(), &[], &mut leaves);
@@ -69,7 +87,7 @@ pub fn merge(
         return Err(problems);
     }
     let digest = digest(leaves.iter().map(|(path, leaf)| serde_json::json!([path, leaf.value]).to_string()));
-    Ok(FamilyIntent { document, leaves, digest })
+    Ok((FamilyIntent { document, leaves, digest }, merged.map(Sources)))
 }
 
 /// A short, stable digest of a sequence of texts.

@@ -211,7 +211,7 @@ impl Visit<'_> {
         for problem in report.claims.iter_mut().flat_map(|claim| &mut claim.problems) {
             *problem = gathered.trail.restate(problem.clone());
         }
-        let watch = self.watch(&gathered.job).await;
+        let watch = self.watch(&gathered.job, &report).await;
         if let Watch::Failed { retry_after, .. } = watch {
             report.retry_after = Some(report.retry_after.map_or(retry_after, |other| other.min(retry_after)));
         }
@@ -219,14 +219,14 @@ impl Visit<'_> {
         Ok(pace::next_run(&self.configs(), &report, rand::random()))
     }
 
-    async fn watch(&self, job: &Job) -> Watch {
+    async fn watch(&self, job: &Job, report: &Report) -> Watch {
         let Devices { cluster, engine, .. } = self.devices;
         if self.device.spec.poll_only {
             engine.stop_watching(&job.device).await;
             return Watch::Idle;
         }
         let (cache, key) = (cluster.cache.clone(), Key::of(self.device));
-        engine.watch(job, Arc::new(move || cache.wake(key.clone()))).await
+        engine.watch(job, report, Arc::new(move || cache.wake(key.clone()))).await
     }
 
     /// Lets go of deleted configs whose namespace, CRD or Device is going too, leaving the device as it is.

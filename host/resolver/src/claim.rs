@@ -3,24 +3,35 @@
 use std::collections::BTreeMap;
 
 use linecard_api::{self as api, DeviceConfig, RevisionSpec, Role, names};
-use linecard_intent::{Claim, DriftPolicy, Field, Layer, Origin, Policy, Problem, Rank, Stage};
+use linecard_intent::{Claim, DriftPolicy, Field, Layer, Model, Origin, Policy, Problem, Rank, Stage};
 
 use crate::layers::Gathered;
-use crate::{Resolver, Schemas, device_name, object_name};
+use crate::{Resolver, Schemas, device_name, object_name, strict};
 
 type Families = BTreeMap<String, Field>;
 
 impl Resolver<'_> {
     pub(crate) fn claim(&mut self, config: &DeviceConfig, shared: &Gathered) -> Claim {
-        let mut own = Gathered::default();
-        self.add_source(config, &config.spec.source, Rank::Config, &mut own);
+        let mut model = model(config.spec.model);
+        // Defaults and groups are in native terms, and reach only the families that a config names.
+        let unlayered = Gathered { device_problems: shared.device_problems.clone(), ..Gathered::default() };
+        let (shared, problems) = match model {
+            Model::Native => (shared, strict::breaches(config, &self.device.spec.platform, self.schemas)),
+            Model::Common => (&unlayered, native_settings(config)),
+        };
+        let mut own =
+            Gathered { problems, model, is_strict: config.spec.model_source.is_some(), ..Gathered::default() };
+        // Under a broken contract there is no telling what the source means.
+        if own.problems.is_empty() {
+            self.add_source(config, &config.spec.source, Rank::Config, &mut own);
+        }
         let mut families = managed_families(config, &mut own, self.schemas);
         let is_partial = shared.is_partial || own.is_partial;
 
         let mut problems = shared.device_problems.clone();
         problems.extend(self.check_aim(config).err());
         // A rollback or a removal is the way out of a broken source, so it does not need the source.
-        let stage = self.stage(config).unwrap_or_else(|problem| {
+        let stage = self.stage(config, &mut model).unwrap_or_else(|problem| {
             problems.push(problem);
             Stage::Active
         });
@@ -33,12 +44,19 @@ impl Resolver<'_> {
             Stage::Removing => {}
         }
 
-        let layers = shared.layers.iter().chain(&own.layers).filter_map(|layer| narrowed(layer, &families)).collect();
+        let layers = match model {
+            Model::Native => shared.layers.iter().chain(&own.layers).filter_map(|it| narrowed(it, &families)).collect(),
+            Model::Common => {
+                families.clear();
+                own.layers
+            }
+        };
         let retries = [config.annotation(names::SYNC_ANNOTATION), self.device.annotation(names::SYNC_ANNOTATION)];
         Claim {
             object: object_name(config),
             uid: config.uid().to_owned(),
             edition: config.metadata.generation.unwrap_or_default().to_string(),
+            model,
             families,
             layers,
             problems,
@@ -59,15 +77,19 @@ impl Resolver<'_> {
         Err(Problem::invalid(&object_name(config), Field::dotted("spec.deviceRef.name"), message))
     }
 
-    fn stage(&self, config: &DeviceConfig) -> Result<Stage, Problem> {
+    /// A revision brings its own model.
+    fn stage(&self, config: &DeviceConfig, model: &mut Model) -> Result<Stage, Problem> {
         match &config.spec.rollback_to {
             _ if config.is_terminating() => Ok(Stage::Removing),
-            Some(name) => self.revision(config, name).map(|layer| Stage::Pinned(Box::new(layer))),
+            Some(name) => self.revision(config, name).map(|(its_model, layer)| {
+                *model = its_model;
+                Stage::Pinned(Box::new(layer))
+            }),
             None => Ok(Stage::Active),
         }
     }
 
-    fn revision(&self, config: &DeviceConfig, name: &str) -> Result<Layer, Problem> {
+    fn revision(&self, config: &DeviceConfig, name: &str) -> Result<(Model, Layer), Problem> {
         let kind = config.kind.related(Role::Revision);
         let fault = |what: &str| {
             let message = format!("{} {name:?} {what}", kind.name);
@@ -82,8 +104,26 @@ impl Resolver<'_> {
         }
         let origin =
             Origin { object: object_name(&revision), rank: Rank::Revision, field: Field::dotted("spec.intent") };
-        Ok(Layer { origin, families: revision.spec.intent.0.clone() })
+        Ok((model(revision.spec.model), Layer { origin, families: revision.spec.intent.0.clone() }))
     }
+}
+
+fn model(model: api::Model) -> Model {
+    match model {
+        api::Model::Native => Model::Native,
+        api::Model::Common => Model::Common,
+    }
+}
+
+/// The fields that mean nothing in the common model.
+fn native_settings(config: &DeviceConfig) -> Vec<Problem> {
+    let given = [
+        ("spec.managedFamilies", !config.spec.managed_families.is_empty()),
+        ("spec.modelSource", config.spec.model_source.is_some()),
+    ];
+    let problem =
+        |field| Problem::invalid(&object_name(config), Field::dotted(field), "leave this out with model: Common");
+    given.into_iter().filter(|(_, is_given)| *is_given).map(|(field, _)| problem(field)).collect()
 }
 
 /// Also faults each family that the config's own source sets and the config does not manage.
@@ -130,6 +170,7 @@ fn policy(config: &DeviceConfig, is_partial: bool) -> Policy {
         allow_fallback: config.allows_fallback(),
         keep_relinquished: is_partial || !config.prunes_on_relinquish(),
         allow_lockout: config.spec.allow_lockout,
+        strict: config.spec.model_source.is_some(),
     }
 }
 

@@ -59,6 +59,11 @@ pub fn platform_of<'a>(document: &'a Value, known: &[String]) -> Option<&'a str>
     candidates.find(|(name, body)| known.contains(name) || is_envelope(body)).map(|(name, _)| name.as_str())
 }
 
+/// Whether `name` holds an envelope, or something that only an envelope has.
+pub(crate) fn is_field(name: &str, platform: &str) -> bool {
+    [platform, DEFAULTS, "variables"].contains(&name) || shape::is_root_field(name)
+}
+
 impl Envelope {
     /// Merges `documents` in order.
     pub fn read<'a>(

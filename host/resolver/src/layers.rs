@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use linecard_api::{InterfaceGroupConfig, Object, Selector, Spec};
-use linecard_intent::{Field, Layer, Origin, Problem, Rank, did_you_mean};
+use linecard_intent::{Field, Layer, Model, Origin, Problem, Rank, did_you_mean};
 use serde_json::{Value, json};
 
 use crate::tree::Node;
@@ -20,6 +20,9 @@ pub(crate) struct Gathered {
     pub(crate) device_problems: Vec<Problem>,
     /// An envelope skipped a name that it does not know, so what is missing may not be meant to go.
     pub(crate) is_partial: bool,
+    pub(crate) model: Model,
+    /// Each document must be a flattened device model.
+    pub(crate) is_strict: bool,
 }
 
 impl Gathered {

@@ -13,13 +13,14 @@ mod layers;
 mod login;
 mod model;
 mod sources;
+mod strict;
 mod trail;
 mod tree;
 
 use std::collections::BTreeMap;
 
 use linecard_api::{DeletionPolicy, Device, DeviceConfig, Object, Spec};
-use linecard_intent::{Claim, Field, Hold, ObjectName, Problem, Secrets};
+use linecard_intent::{Claim, Field, Hold, ObjectName, Problem, Secrets, Stage, did_you_mean};
 use linecard_transport::{Login, Transport};
 use serde_json::Value;
 
@@ -62,6 +63,14 @@ pub struct Stray {
     pub problem: Problem,
     /// The layer is for this platform alone, so the family cannot be meant for another.
     pub is_tied: bool,
+}
+
+impl Stray {
+    /// Whether it looks like a misspelling of a family that `claim` takes from its layers.
+    pub fn is_a_slip_in(&self, claim: &Claim) -> bool {
+        claim.stage == Stage::Active
+            && !did_you_mean(&self.family, claim.families.keys().map(String::as_str)).is_empty()
+    }
 }
 
 /// `configs` are those of the device's namespace whose `deviceRef` has its name.

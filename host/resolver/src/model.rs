@@ -38,7 +38,11 @@ struct Taker<'a> {
 type ByRoute<T> = BTreeMap<usize, T>;
 
 pub(crate) fn is_only_a_section(name: &str, schemas: &Schemas<'_>) -> bool {
-    !schemas.contains_key(name) && routes(schemas).iter().any(|route| route.start.member(name).is_some())
+    !schemas.contains_key(name) && is_section(name, schemas)
+}
+
+pub(crate) fn is_section(name: &str, schemas: &Schemas<'_>) -> bool {
+    routes(schemas).iter().any(|route| route.start.member(name).is_some())
 }
 
 /// Splits the sections that are written beside families, and leaves those as they are.
@@ -89,7 +93,7 @@ fn share(node: &Node, takers: &ByRoute<Taker<'_>>, problems: &mut Vec<Problem>) 
     let inside = || takers.iter().filter(|(_, taker)| taker.ahead.is_empty());
     match &node.body {
         Body::Filler(_) if inside().any(|(_, taker)| taker.items().is_some()) => ByRoute::new(),
-        Body::Map(members) | Body::Filler(members) if !members.is_empty() => {
+        Body::Map(members) | Body::Filler(members) if !members.is_empty() && !takers.values().any(Taker::is_leaf) => {
             share_members(node, members, takers, problems)
         }
         Body::List(items) if !items.is_empty() && inside().any(|(_, taker)| taker.items().is_some()) => {
@@ -132,8 +136,9 @@ fn share_items(node: &Node, items: &[Node], takers: &ByRoute<Taker<'_>>, problem
     let mut shares = ByRoute::<Vec<Node>>::new();
     for item in items {
         let mut parts = share(item, &next, problems);
-        // A family with nothing to set in an entry stays out of it. An entry of bare keys goes to the first.
-        let keeper = parts.keys().next().copied().filter(|_| !parts.values().any(has_more_than_keys));
+        // A family with nothing to set in an entry stays out of it. Bare keys go to the one that says most about it.
+        let fullest = parts.keys().rev().max_by_key(|route| next.get(route).map(|taker| taker.names().count()));
+        let keeper = fullest.copied().filter(|_| !parts.values().any(has_more_than_keys));
         parts.retain(|route, part| has_more_than_keys(part) || keeper == Some(*route));
         for (route, part) in parts {
             shares.entry(route).or_default().push(part);
@@ -151,6 +156,12 @@ impl<'a> Taker<'a> {
         let named = self.keyword("properties").find_map(|properties| properties.get(name));
         let schema = named.or_else(|| self.keyword("additionalProperties").find(|schema| schema.is_object()))?;
         Some(Self { schema, ..*self })
+    }
+
+    /// A leaf may be written as a map, as a set of VLANs is with `ids` and `ranges`. Its family judges that.
+    fn is_leaf(&self) -> bool {
+        let has = |keyword| self.keyword(keyword).next().is_some();
+        self.ahead.is_empty() && !["properties", "additionalProperties", "items"].into_iter().any(has)
     }
 
     fn items(&self) -> Option<Self> {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use linecard_api::{ConfigMapRef, ConfigTemplate, Document, Object, Role, Source, Spec, TemplateLanguage, TemplateRef};
 use linecard_intent::template::{self, Language};
-use linecard_intent::{Field, Layer, ObjectName, Origin, Problem, Rank, did_you_mean, yaml};
+use linecard_intent::{Field, Layer, Model, ObjectName, Origin, Problem, Rank, did_you_mean, yaml};
 use serde_json::{Map, Value, json};
 
 use crate::envelope::Envelope;
 use crate::layers::Gathered;
 use crate::tree::Node;
-use crate::{Resolver, Spot, model, object_name, refuse_foreign};
+use crate::{Resolver, Spot, model, object_name, refuse_foreign, strict};
 
 /// The name under which a template sees the device.
 const DEVICE: &str = "device";
@@ -40,15 +40,20 @@ impl Resolver<'_> {
 
     /// A document holds families, sections of the vendor's device model, or the platform's envelope.
     fn add_document(&mut self, (origin, document): Written, to: &mut Gathered) {
+        if to.model == Model::Common {
+            return to.layers.push(Layer { origin, families: document });
+        }
         let platform = self.device.spec.platform.as_str();
         let is_envelope = document.contains_key(platform) && !self.schemas.contains_key(platform);
         let has_sections = document.keys().any(|name| model::is_only_a_section(name, self.schemas));
-        if !is_envelope && !has_sections && !document.values().any(mentions_environment) {
+        if !to.is_strict && !is_envelope && !has_sections && !document.values().any(mentions_environment) {
             return to.layers.push(Layer { origin, families: document });
         }
 
         let spot = Spot::new(origin.object.clone(), origin.field.clone());
-        let tree = if is_envelope {
+        let tree = if to.is_strict {
+            strict::families(document, spot, platform, self.schemas)
+        } else if is_envelope {
             self.open_envelope(spot, document, to)
         } else {
             model::sections_as_families(Node::read(&document.into(), spot), self.schemas)

@@ -10,5 +10,7 @@ wasmtime::component::bindgen!({
     exports: { default: async },
 });
 
-pub(crate) use self::exports::linecard::provider::{config, describe, probe, save, transaction, watch};
+pub(crate) use self::exports::linecard::provider::{
+    config, describe, lower as lowering, probe, save, transaction, watch,
+};
 pub(crate) use self::linecard::provider::{gnmi, http, log, netconf, types};

@@ -9,7 +9,7 @@ use linecard_transport::https::ReadGrant;
 use wasmtime::Store;
 use wasmtime::component::{InstancePre, Linker};
 
-use crate::bindings::{config, describe, probe, save, transaction, watch};
+use crate::bindings::{config, describe, lowering, probe, save, transaction, watch};
 use crate::clock::Clock;
 use crate::host::{Access, Call, Host, Setting};
 use crate::text::printable;
@@ -36,6 +36,7 @@ pub(crate) struct Code {
     transaction: Option<transaction::GuestIndices>,
     save: Option<save::GuestIndices>,
     watch: Option<watch::GuestIndices>,
+    lower: Option<lowering::GuestIndices>,
 }
 
 /// One instance of the code, with its own memory.
@@ -46,6 +47,7 @@ pub(crate) struct Guest {
     pub(crate) transaction: Option<transaction::Guest>,
     pub(crate) save: Option<save::Guest>,
     pub(crate) watch: Option<watch::Guest>,
+    pub(crate) lower: Option<lowering::Guest>,
 }
 
 impl Component {
@@ -65,6 +67,7 @@ impl Component {
             transaction: code.transaction.is_some(),
             save: code.save.is_some(),
             watch: code.watch.is_some(),
+            lower: code.lower.is_some(),
         }
     }
 
@@ -137,6 +140,7 @@ impl Code {
                 .map_err(mismatch)?,
             save: exports.save.then(|| save::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
             watch: exports.watch.then(|| watch::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
+            lower: exports.lower.then(|| lowering::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
             pre,
             clock,
         })
@@ -170,6 +174,7 @@ impl Code {
             transaction: self.transaction.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             save: self.save.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             watch: self.watch.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
+            lower: self.lower.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             store,
         })
     }

@@ -55,6 +55,7 @@ pub struct Exports {
     pub transaction: bool,
     pub save: bool,
     pub watch: bool,
+    pub lower: bool,
 }
 
 impl fmt::Display for Role {

@@ -64,7 +64,13 @@ pub(crate) fn check_names(imports: &[String], exports: &[String]) -> Result<Expo
     if let Some(unknown) = imports.iter().find(|name| !is_provided(name)) {
         return Err(LoadError::UnknownImport(printable(unknown)));
     }
-    Ok(Exports { probe: has("probe"), transaction: has("transaction"), save: has("save"), watch: has("watch") })
+    Ok(Exports {
+        probe: has("probe"),
+        transaction: has("transaction"),
+        save: has("save"),
+        watch: has("watch"),
+        lower: has("lower"),
+    })
 }
 
 /// The interface and version in a name from our own package.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::BoxFuture;
+use linecard_intent::common::{Lowered, Refusal};
 use linecard_intent::{Change, Goal, State};
 use serde_json::Value;
 
@@ -159,6 +160,25 @@ impl Instance {
         let (device, families) = (lower::device(device), families.to_vec());
         let feed = call_optional!(self, "watch", Access::Read, watch.call_watch(&device, &families)).await?;
         Ok(feed.zip(self.guest.as_ref()).map(|(feed, guest)| guest.store.data().admit_feed(feed)).transpose()?)
+    }
+
+    /// Gives exactly one answer for each fragment, in order.
+    pub async fn lower(
+        &mut self,
+        fragments: &[Value],
+        whole: &Value,
+    ) -> Result<Vec<Result<Lowered, Vec<Refusal>>>, CallError> {
+        let (texts, whole): (Vec<_>, _) = (fragments.iter().map(lower::document).collect(), lower::document(whole));
+        let call = self.call("lower", Access::None, |guest| {
+            Box::pin(async move {
+                match &guest.lower {
+                    Some(export) => export.call_lower(&mut guest.store, &texts, &whole).await.map(Ok),
+                    None => Ok(Err(not_exported("lower, so it cannot serve the common model"))),
+                }
+            })
+        });
+        let answers = call.await?;
+        Ok(self.lifter().lowerings(fragments.len(), answers)?)
     }
 
     async fn call<T>(

@@ -3,10 +3,11 @@
 //! Prose is scrubbed here. Documents, paths and facts are data that must go back to the provider
 //! unchanged, so whoever shows them hides their secrets.
 
+use linecard_intent::common::{Lowered, Refusal};
 use linecard_intent::{Change, Impact, Key, Path, Scrubber, State, Step, Unmodelled};
 use serde_json::Value;
 
-use crate::bindings::{config, types as wit};
+use crate::bindings::{config, lowering, types as wit};
 use crate::document::Allowance;
 use crate::text::{presentable, printable};
 use crate::{Budget, CallError, Facts, ProviderError, StopReason, Verdict};
@@ -67,6 +68,38 @@ impl<'a> Lifter<'a> {
 
     pub(crate) fn verdict(&mut self, verdict: config::Verdict) -> Result<Verdict, StopReason> {
         Ok(Verdict { state: self.state(verdict.state)?, remaining: self.changes(verdict.remaining)? })
+    }
+
+    pub(crate) fn lowerings(
+        &mut self,
+        asked: usize,
+        answers: Vec<Result<lowering::Lowered, Vec<lowering::Refusal>>>,
+    ) -> Result<Vec<Result<Lowered, Vec<Refusal>>>, StopReason> {
+        if answers.len() != asked {
+            return Err(StopReason::BadResult(format!("it gave {} answers for {asked} fragments", answers.len())));
+        }
+        answers.into_iter().map(|answer| self.lowering(answer)).collect()
+    }
+
+    fn lowering(
+        &mut self,
+        answer: Result<lowering::Lowered, Vec<lowering::Refusal>>,
+    ) -> Result<Result<Lowered, Vec<Refusal>>, StopReason> {
+        match answer {
+            Ok(lowering::Lowered { families, origins }) => match self.document(&families)? {
+                Value::Object(families) => Ok(Ok(Lowered {
+                    families,
+                    origins: origins.into_iter().map(|it| (it.native, it.common)).collect(),
+                })),
+                _ => Err(StopReason::BadResult("the lowered families are not an object".into())),
+            },
+            // It would read as a fragment that asks for nothing, and that removes configuration.
+            Err(refusals) if refusals.is_empty() => Err(StopReason::BadResult("it refused and gave no reason".into())),
+            Err(refusals) => {
+                let refusal = |it: lowering::Refusal| Refusal { pointer: it.common, message: self.prose(&it.message) };
+                Ok(Err(refusals.into_iter().map(refusal).collect()))
+            }
+        }
     }
 
     pub(crate) fn changes(&mut self, changes: Vec<wit::Change>) -> Result<Vec<Change>, StopReason> {

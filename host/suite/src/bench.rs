@@ -43,6 +43,7 @@ pub(crate) fn claim(name: &str, families: &Families) -> Claim {
     let object = ObjectName::new("example", name);
     let origin = Origin { object: object.clone(), rank: Rank::Config, field: Field::default() };
     Claim {
+        model: linecard_intent::Model::Native,
         object,
         uid: String::new(),
         edition: linecard_intent::digest([Value::from(families.clone()).to_string()]),

@@ -6,6 +6,7 @@
 
 pub use core_world::exports::linecard::provider::{config, describe};
 pub use core_world::linecard::provider::{gnmi, http, log, netconf, types};
+pub use lower_world::exports::linecard::provider::lower;
 pub use probe_world::exports::linecard::provider::probe;
 pub use save_world::exports::linecard::provider::save;
 pub use transaction_world::exports::linecard::provider::transaction;
@@ -57,4 +58,9 @@ optional_world!(
     "export_watch",
     "package linecard:watching; world watching { export linecard:provider/watch@1.0.0; }",
     { "linecard:provider/gnmi@1.0.0": crate::bindings::core_world::linecard::provider::gnmi }
+);
+optional_world!(
+    lower_world,
+    "export_lower",
+    "package linecard:lowering; world lowering { export linecard:provider/lower@1.0.0; }"
 );

@@ -10,11 +10,11 @@ use crate::{Change, Device, Driver, Error, Goal, Provider, State};
 ///
 /// Optional exports follow it, in this order: `probe: fn() -> Result<Facts, Error>`,
 /// `save: fn() -> Result<(), Error>`, `transaction: Type`, where the type implements
-/// [`bindings::transaction::Guest`](crate::bindings::transaction::Guest), and
-/// `watch: fn(&Device, &[&str]) -> Result<Option<Feed>, Error>`.
+/// [`bindings::transaction::Guest`](crate::bindings::transaction::Guest),
+/// `watch: fn(&Device, &[&str]) -> Result<Option<Feed>, Error>`, and `lower:` a [`Lower`](crate::lower::Lower).
 #[macro_export]
 macro_rules! export {
-    ($provider:path $(, probe: $probe:expr)? $(, save: $save:expr)? $(, transaction: $transaction:ident)? $(, watch: $watch:expr)? $(,)?) => {
+    ($provider:path $(, probe: $probe:expr)? $(, save: $save:expr)? $(, transaction: $transaction:ident)? $(, watch: $watch:expr)? $(, lower: $lower:expr)? $(,)?) => {
         #[doc(hidden)]
         pub struct Component;
 
@@ -69,6 +69,20 @@ macro_rules! export {
 
             #[cfg(target_arch = "wasm32")]
             $crate::bindings::watch_world::export_watch!(Component with_types_in $crate::bindings::watch_world);
+        )?
+
+        $(
+            impl $crate::bindings::lower::Guest for Component {
+                fn lower(
+                    fragments: Vec<String>,
+                    whole: String,
+                ) -> Vec<Result<$crate::bindings::lower::Lowered, Vec<$crate::lower::Refusal>>> {
+                    $crate::lower::exported($lower, &fragments, &whole)
+                }
+            }
+
+            #[cfg(target_arch = "wasm32")]
+            $crate::bindings::lower_world::export_lower!(Component with_types_in $crate::bindings::lower_world);
         )?
     };
 }

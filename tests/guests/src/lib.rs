@@ -11,7 +11,7 @@ use std::hint::black_box;
 
 use serde_json::json;
 
-use self::exports::linecard::provider::{config, describe, probe, save, transaction, watch};
+use self::exports::linecard::provider::{config, describe, lower, probe, save, transaction, watch};
 use self::linecard::provider::types::{Change, Device, Error, Facts, Goal, Impact, State, Step, Unmodelled};
 use self::linecard::provider::{gnmi, netconf};
 use self::stunt::{arm, is_due, perform};
@@ -149,5 +149,12 @@ impl watch::Guest for Misfit {
             }
             None => watch::Feed::Netconf(watch::Notifications { source: name.clone(), names: Vec::new() }),
         }))
+    }
+}
+
+/// Refuses each fragment, and does not say why.
+impl lower::Guest for Misfit {
+    fn lower(fragments: Vec<String>, _: String) -> Vec<Result<lower::Lowered, Vec<lower::Refusal>>> {
+        fragments.iter().map(|_| Err(Vec::new())).collect()
     }
 }

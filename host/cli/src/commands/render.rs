@@ -96,5 +96,6 @@ fn layer_name(rank: Rank) -> &'static str {
         Rank::Template => "template",
         Rank::Config => "config",
         Rank::Revision => "revision",
+        Rank::Lowered => "provider",
     }
 }

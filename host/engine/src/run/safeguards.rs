@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use linecard_intent::plan::Party;
-use linecard_intent::{Failure, FailureKind};
+use linecard_intent::{Failure, FailureKind, Stage};
 use linecard_sandbox::Abilities;
 
 use crate::Fallback;
@@ -12,8 +12,17 @@ const BASE_TIMER: Duration = Duration::from_secs(120);
 /// A slow device takes longer over a bigger change, and so does reading it back.
 const TIMER_FOR_EACH_CHANGE: Duration = Duration::from_millis(50);
 
+/// What the claim goes without on this device.
+pub(super) fn fallbacks(party: &Party, abilities: Abilities) -> Vec<Fallback> {
+    let mut fallbacks = if party.claim.policy.allow_fallback { missing(party, abilities) } else { Vec::new() };
+    if matches!(party.claim.stage, Stage::Pinned(_)) && !abilities.atomic {
+        fallbacks.push(Fallback::AtomicRollback);
+    }
+    fallbacks
+}
+
 /// What the claim asks for and the device lacks.
-pub(super) fn missing(party: &Party, abilities: Abilities) -> Vec<Fallback> {
+fn missing(party: &Party, abilities: Abilities) -> Vec<Fallback> {
     let transaction = party.is_transactional() && !abilities.atomic;
     let timer = party.claim.policy.confirm_timeout.is_some() && !(abilities.atomic && abilities.rollback_timer);
     transaction.then_some(Fallback::Transaction).into_iter().chain(timer.then_some(Fallback::RollbackTimer)).collect()
@@ -22,8 +31,8 @@ pub(super) fn missing(party: &Party, abilities: Abilities) -> Vec<Fallback> {
 /// Why the claim cannot write to this device, if it may not fall back.
 pub(super) fn refusal(party: &Party, abilities: Abilities) -> Option<Failure> {
     let message = match missing(party, abilities).first().filter(|_| !party.claim.policy.allow_fallback)? {
-        Fallback::Transaction => "the claim is transactional, and the device cannot apply changes atomically",
         Fallback::RollbackTimer => "the claim sets confirmTimeoutSeconds, and the device has no rollback timer",
+        _ => "the claim is transactional, and the device cannot apply changes atomically",
     };
     Some(Failure::new(FailureKind::NoTransaction, format!("{message}; nothing is written")))
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{Decision, FamilyPlan, Party, Seat};
+use crate::Cause;
 
 pub struct Batch {
     /// The claim whose transaction this is. Without one, each write is committed by itself.
     pub transaction: Option<Seat>,
-    /// Families that others need come first, and their entries are removed last.
+    /// Families that others need come first, and what they give up goes last.
     pub writes: Vec<Write>,
 }
 
@@ -40,7 +41,7 @@ pub fn next_batch(plans: &[FamilyPlan], parties: &[Party], apart: &BTreeSet<Seat
         let needed =
             plans.iter().any(|other| other.needs.contains(plan.family()) && other.decisions.iter().any(chosen));
         let own = plan.decisions.iter().enumerate().filter(|(_, decision)| chosen(decision)).map(|(index, _)| index);
-        let (late, early): (Vec<_>, Vec<_>) = own.partition(|&decision| needed && plan.goes_with_an_entry(decision));
+        let (late, early): (Vec<_>, Vec<_>) = own.partition(|&decision| needed && plan.takes_support_away(decision));
         writes.push(Write { plan: index, decisions: early });
         removals.push(Write { plan: index, decisions: late });
     }
@@ -77,9 +78,13 @@ impl FamilyPlan {
         write.decisions.binary_search(&carrier).ok().and_then(|_| self.decisions.get(carrier))
     }
 
-    fn goes_with_an_entry(&self, index: usize) -> bool {
+    /// Others may rest on an entry, or on a setting of the whole family, such as the switch for a protocol.
+    fn takes_support_away(&self, index: usize) -> bool {
         let outermost = self.carriers.get(index).copied().flatten().unwrap_or(index);
-        self.decisions.get(outermost).is_some_and(Decision::removes_entry)
+        let gives_up_a_setting = |decision: &Decision| {
+            decision.difference.cause == Cause::Removal && decision.path().enclosing_entries().next().is_none()
+        };
+        self.decisions.get(outermost).is_some_and(|it| it.removes_entry() || gives_up_a_setting(it))
     }
 
     /// The decisions that do not ride on another.

@@ -62,6 +62,7 @@ fn merge_layers(layers: &[Layer], vault: &mut Vault) -> Result<FamilyIntent, Vec
 
 pub(crate) fn claim(name: &str, document: Value) -> Claim {
     Claim {
+        model: linecard_intent::Model::Native,
         object: ObjectName::new("Config", name),
         uid: name.to_owned(),
         edition: document.to_string(),

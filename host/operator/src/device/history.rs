@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use linecard_api::{
-    ApplyLog, ApplyLogSpec, ApplyRecord, ApplyResult, ConfigRevision, DeviceConfig, Document, Object, Reference,
+    ApplyLog, ApplyLogSpec, ApplyRecord, ApplyResult, ConfigRevision, DeviceConfig, Document, Model, Object, Reference,
     RevisionSpec, Spec, names,
 };
 use linecard_engine::{Attempt, ClaimReport};
@@ -29,7 +29,7 @@ pub(super) async fn keep_revision(
     cluster: &Cluster,
     config: &DeviceConfig,
     digest: &str,
-    intent: Document,
+    intent: (Model, Document),
 ) -> Result<String, Error> {
     let mut revisions = records::<RevisionSpec>(cluster, config).await?;
     if let Some(next) = next_revision(config, &revisions, digest, intent) {
@@ -111,7 +111,7 @@ fn next_revision(
     config: &DeviceConfig,
     all: &[ConfigRevision],
     digest: &str,
-    intent: Document,
+    (model, intent): (Model, Document),
 ) -> Option<ConfigRevision> {
     let rollback_of = config.spec.rollback_to.clone();
     let newest = own(config, all, |it| it.number).pop().map(|it| &it.spec);
@@ -120,7 +120,7 @@ fn next_revision(
     }
     let number = next_number(all.iter().map(|it| it.spec.number));
     let (config_ref, digest) = (Reference::to(config.name()), digest.to_owned());
-    let spec = RevisionSpec { format: RevisionSpec::FORMAT, config_ref, number, intent, digest, rollback_of };
+    let spec = RevisionSpec { format: RevisionSpec::FORMAT, config_ref, number, model, intent, digest, rollback_of };
     Some(record_of(config, &names::revision(config.name(), number), spec))
 }
 
@@ -159,7 +159,7 @@ mod tests {
     use crate::fixtures::config;
 
     fn revise(config: &DeviceConfig, revisions: &mut Vec<ConfigRevision>, digest: &str) -> Option<String> {
-        let next = next_revision(config, revisions, digest, Document::default())?;
+        let next = next_revision(config, revisions, digest, Default::default())?;
         revisions.push(next.clone());
         Some(next.name().to_owned())
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
-use linecard_api::{ConfigStatus, DeviceConfig, DeviceStatus, Document, Reference};
+use linecard_api::{ConfigStatus, DeviceConfig, DeviceStatus, Document, Model, Reference};
 use linecard_engine::{ClaimReport, Report, Watch};
 use linecard_intent::Claim;
 
@@ -80,7 +80,8 @@ impl Visit<'_> {
         let warn = |error| tracing::warn!(config = config.name(), namespace = config.namespace(), "{error}");
         let applied = report.applied_digest.as_ref().filter(|_| !config.is_terminating());
         if let Some(digest) = applied.filter(|digest| history::revision_is_due(config, digest)) {
-            let intent = Document(self.devices.engine.snapshot(&gathered.job, claim).await);
+            let model = if claim.model == linecard_intent::Model::Common { Model::Common } else { Model::Native };
+            let intent = (model, Document(self.devices.engine.snapshot(&gathered.job, claim).await));
             let name = history::keep_revision(cluster, config, digest, intent).await.map_err(warn).ok();
             status.revision_digest = name.as_ref().map(|_| digest.clone());
             status.revision_ref = name.map(Reference::to);

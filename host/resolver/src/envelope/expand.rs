@@ -74,11 +74,13 @@ impl<'a> Expander<'a> {
         let joined: Vec<_> = joined.into_iter().map(name_of).collect();
         let names_device =
             |group: &Node| group.items_of("devices").iter().any(|it| text(it).as_deref() == Some(device));
-        self.root
-            .items_of("device_groups")
-            .iter()
-            .filter(|it| joined.contains(&name_of(it)) || names_device(it))
-            .collect()
+        let groups = self.root.items_of("device_groups").iter();
+        let (own, others): (Vec<_>, Vec<_>) = groups.partition(|it| joined.contains(&name_of(it)) || names_device(it));
+        // A member that is no device may be this one, misspelt.
+        for group in others.into_iter().filter(|_| entry.is_some()) {
+            self.look_up(group, "devices");
+        }
+        own
     }
 
     /// The entries of the envelope's `list` that the holder's own `list` names.

@@ -97,6 +97,14 @@ fn an_unknown_name_is_skipped_with_a_warning_and_stops_pruning() {
 }
 
 #[test]
+fn a_misspelt_member_of_a_group_is_told_of_and_stops_pruning() {
+    let resolved = world("acme: {device_groups: [{name: g, devices: [sww1]}], devices: [{name: sw1}]}").resolve();
+    let warning = resolved.warnings[0].to_string();
+    assert!(warning.contains(r#"devices[0]: "sww1" is not in devices"#) && warning.contains(r#"mean "sw1""#));
+    assert!(resolved.claims[0].policy.keep_relinquished);
+}
+
+#[test]
 fn what_is_not_supported_is_refused_by_name() {
     let cases = [
         (

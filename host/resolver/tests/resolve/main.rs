@@ -4,5 +4,6 @@
 
 mod envelope;
 mod layers;
+mod strict;
 mod tls;
 mod world;

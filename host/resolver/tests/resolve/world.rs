@@ -91,9 +91,10 @@ fn schemas() -> Value {
     let mut trunks = list(json!({"$ref": "#/$defs/trunk"}));
     ports["x-linecard-model"] = "interfaces.wires".into();
     trunks["x-linecard-model"] = "interfaces.wires".into();
+    let contract = json!({"format": "acme-model", "modelVersion": "1.0.0", "schemaDigest": "any label"});
     json!({
         "box": {"x-linecard-model": "chassis", "properties": {"a": {}, "b": {}, "c": {}, "d": {}, "tags": {}}},
-        "port": {"properties": {"ports": ports}},
+        "port": {"x-linecard-model-source": contract, "properties": {"ports": ports}},
         "trunk": {"properties": {"trunks": trunks}, "$defs": {"trunk": {"properties": {"id": {}, "tagged": {}}}}},
     })
 }

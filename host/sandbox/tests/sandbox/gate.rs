@@ -120,3 +120,9 @@ async fn a_feed_is_held_to_the_rules_of_a_read() {
     assert!(refusal.contains("target neighbour could name another device"), "{refusal}");
     assert!(matches!(feed(&"x".repeat(1 << 17)).await, Err(CallError::Stopped(StopReason::ResultTooLarge(_)))));
 }
+
+#[tokio::test]
+async fn a_refusal_without_a_reason_does_not_pass_for_empty_intent() {
+    let lowered = Stage::default().instance().await.lower(&[json!({})], &json!({})).await;
+    assert!(matches!(lowered, Err(CallError::Stopped(StopReason::BadResult(_)))), "{lowered:?}");
+}

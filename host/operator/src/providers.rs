@@ -67,6 +67,13 @@ impl Providers {
         self.lineup_after(device, None)
     }
 
+    /// Whether any provider has this family, for whichever platform.
+    pub(crate) fn have_family(&self, name: &str) -> bool {
+        let loaded = self.loaded.read();
+        let providers = self.bundled.iter().chain(loaded.values().flatten());
+        providers.flat_map(|it| &it.component().description().families).any(|family| family.name == name)
+    }
+
     /// Any other provider must first show that it changes nothing on this device.
     pub(crate) fn approval(&self, device: &Device) -> Approval {
         let mut digests = BTreeSet::new();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use linecard_api::{DeviceConfig, Kind};
 use linecard_engine::{Job, Lineup, Mode};
-use linecard_intent::{Absentees, Claim, Field, ObjectName, Problem};
+use linecard_intent::{Absentees, Claim, Field, ObjectName, Problem, Stage};
 use linecard_resolver::{Resolved, Trail, object_name, resolve};
 
 use super::catalog::CachedCatalog;
@@ -42,11 +42,17 @@ impl Visit<'_> {
     pub(super) async fn gather_for(&self, lineup: Lineup) -> Result<Gathered, Halt> {
         let device = self.device;
         let (catalog, resolved) = self.resolve(lineup.clone()).await?;
-        let Resolved { login, mut claims, secrets, holds, problems, warnings, trail, .. } = resolved;
+        let layers = resolved.claims.iter().map(|it| (it.object.clone(), self.layers_behind(it, &resolved))).collect();
+        let Resolved { login, mut claims, secrets, holds, problems, mut warnings, mut strays, trail, .. } = resolved;
         let login = login.map_err(Obstacle::Problem)?;
+        strays.retain(|stray| stray.is_tied || !self.devices.providers.have_family(&stray.family));
+        warnings.extend(strays.iter().filter(|stray| !stray.is_tied).map(|stray| stray.problem.clone()));
 
         for claim in &mut claims {
             let Some(config) = self.configs.iter().find(|config| is_claim_of(claim, &config.object)) else { continue };
+            // Going on without a family whose name is misspelt would take that layer's leaves off the device.
+            let misspelt: Vec<_> = strays.iter().filter(|it| it.is_a_slip_in(claim)).collect();
+            claim.problems.extend(misspelt.into_iter().map(|stray| stray.problem.clone()));
             if let Some(fault) = &config.fault {
                 claim.problems = vec![fault.clone()];
             }
@@ -57,7 +63,6 @@ impl Visit<'_> {
             claim.policy.keep_relinquished |= catalog.has_lost_a_layer(&config.object);
         }
 
-        let layers = claims.iter().map(|claim| (claim.object.clone(), catalog.layers_of(claim))).collect();
         let job = Job {
             device: device_id(device),
             login,
@@ -72,6 +77,14 @@ impl Visit<'_> {
             attended: false,
         };
         Ok(Gathered { job, layers, problems, warnings, trail })
+    }
+
+    /// As status lists them. A revision holds the leaves of layers that may since have been deleted.
+    fn layers_behind(&self, claim: &Claim, resolved: &Resolved) -> BTreeSet<String> {
+        let is_pinned = matches!(claim.stage, Stage::Pinned(_));
+        let pinned = self.configs().into_iter().find(|config| is_pinned && is_claim_of(claim, config));
+        let earlier = pinned.into_iter().flat_map(|config| &config.status).flat_map(|status| status.layers.clone());
+        resolved.layers_behind(claim).map(ToString::to_string).chain(earlier).collect()
     }
 
     /// Off the async workers, as templates and large documents take a while.

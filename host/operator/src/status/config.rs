@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use linecard_api::{ConfigStatus, DeviceConfig, FamilyStatus, Phase, TransportFallback};
 use linecard_engine::{ClaimReport, Fallback};
+use linecard_intent::{FailureKind, Fate};
 
 use super::{Conditions, MAX_ITEMS, Obstacle, READY, Verdict, family, problem_reason, summary, whole_seconds};
 
@@ -21,10 +22,17 @@ pub(crate) fn reported(config: &DeviceConfig, report: &ClaimReport, now: Timesta
         status.drift = drift(were_read, verdict.phase);
     }
     status.transport_fallbacks = report.fallbacks.iter().map(|it| fallback(config, *it)).collect();
-    if report.attempt.is_some() {
+    if may_have_written(report) {
         status.last_applied_at = Some(whole_seconds(now));
     }
     conclude(config, status, verdict, now)
+}
+
+fn may_have_written(report: &ClaimReport) -> bool {
+    use FailureKind::{Busy, Refused, RolledBack};
+    let Some(attempt) = &report.attempt else { return false };
+    let came_to_nothing = attempt.failure.as_ref().is_some_and(|it| matches!(it.kind, Refused | Busy | RolledBack));
+    !came_to_nothing || report.families.iter().flat_map(|it| &it.differences).any(|it| it.fate == Fate::Applied)
 }
 
 pub(crate) fn obstructed(config: &DeviceConfig, obstacle: &Obstacle, now: Timestamp) -> ConfigStatus {

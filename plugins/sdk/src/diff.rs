@@ -8,7 +8,7 @@ use crate::entries::{Entries, items};
 use crate::kind::{Shape, Vlans};
 use crate::table::{Form, Node, Table, find};
 use crate::trail::Trail;
-use crate::{Device, Error, Impact, Path, Step, normalize};
+use crate::{Device, Error, Impact, Path, Step, normalize, prerequisites};
 
 /// What the host wants of one family.
 #[derive(Clone, Debug, Default)]
@@ -64,6 +64,7 @@ pub(crate) fn diff(table: &Table, device: &Device, goal: &Goal, observed: &Value
     differ.compare_members(&table.members, None, &goal.desired, Some(observed))?;
     let removals: Vec<&[Step]> = goal.removals.iter().map(Vec::as_slice).collect();
     differ.remove_members(&table.members, None, &removals, observed);
+    prerequisites::keep(table, goal, observed, &mut differ.found.changes)?;
     Ok(differ.found)
 }
 

@@ -96,6 +96,7 @@ impl<'t> Draft<'t> {
         for value in own_case.unwrap_or_else(|| leaf.sample_values()).iter().filter(|it| leaf.is_set(Some(it))) {
             let mut draft = self.clone();
             draft.set(leaf.name(), |_| Some(value.clone()));
+            draft.choose_keys(route);
             let partners = leaf.partners.iter().try_for_each(|partner| draft.fill(partner));
             samples.extend(partners.and(draft.satisfy(route)).and_then(|()| draft.finish(Some(leaf))));
         }
@@ -105,6 +106,19 @@ impl<'t> Draft<'t> {
         let mut draft = self.clone();
         draft.objects.push(Object { owner: Some(owner), members: &owner.members, values: Map::new() });
         draft
+    }
+
+    /// Gives the innermost entry the keys that a route asks for, if its list takes any key by the same path.
+    fn choose_keys(&mut self, route: &Route) {
+        let Some(Object { owner: Some(list), values, .. }) = self.objects.last_mut() else { return };
+        if !matches!(&list.routes[..], [only] if only.tests.is_empty()) {
+            return;
+        }
+        for (name, test) in route.tests.iter().filter(|(name, _)| list.keys().any(|key| key.name == *name)) {
+            if let Test::Equals(value) = test {
+                values.insert(name.to_string(), value.clone());
+            }
+        }
     }
 
     /// Sets what a route needs, or fails if that contradicts what is set.

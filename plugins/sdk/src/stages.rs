@@ -177,7 +177,7 @@ fn is_still_implied(table: &Table, config: &Value, flag: &[Step]) -> Option<bool
     Some(nodes_along(table, flag)?.last()?.implied_by.iter().any(is_set))
 }
 
-fn nodes_along<'t>(table: &'t Table, path: &[Step]) -> Option<Vec<&'t Node>> {
+pub(crate) fn nodes_along<'t>(table: &'t Table, path: &[Step]) -> Option<Vec<&'t Node>> {
     let mut members = table.members.as_slice();
     path.iter().map(|step| find(members, &step.name).inspect(|node| members = &node.members)).collect()
 }
@@ -198,7 +198,7 @@ fn sibling(path: &[Step], dotted_name: &str) -> Path {
     parent.iter().cloned().chain(dotted_name.split('.').map(Step::member)).collect()
 }
 
-fn lookup<'v>(table: &'v Table, document: &'v Value, path: &[Step]) -> Option<&'v Value> {
+pub(crate) fn lookup<'v>(table: &'v Table, document: &'v Value, path: &[Step]) -> Option<&'v Value> {
     nodes_along(table, path)?.into_iter().zip(path).try_fold(document, |object, (node, step)| {
         let value = object.get(node.name())?;
         if step.keys.is_empty() { Some(value) } else { Some(Entries::new(node, Some(value)).named(step)?.1) }

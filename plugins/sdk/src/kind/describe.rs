@@ -10,6 +10,7 @@ impl Kind {
         match &self.0 {
             Shape::Boolean | Shape::Flag(_) => "true or false".into(),
             Shape::Int(min, max) => format!("a number from {min} to {max}"),
+            Shape::Decimal(min, max) => format!("a number from {min} to {max}, which may have a fraction"),
             Shape::Text { longest, layout: Layout::Word } => format!("1 to {longest} characters without spaces"),
             Shape::Text { longest, layout: Layout::Line } => format!("one line of 1 to {longest} characters"),
             Shape::Text { longest, layout: Layout::Lines } => format!("text of 1 to {longest} characters"),
@@ -31,6 +32,7 @@ impl Kind {
         match &self.0 {
             Shape::Boolean | Shape::Flag(_) => json!({"type": "boolean"}),
             Shape::Int(min, max) => json!({"type": "integer", "minimum": min, "maximum": max}),
+            Shape::Decimal(min, max) => json!({"type": "number", "minimum": min, "maximum": max}),
             Shape::Text { longest, .. } => json!({"type": ["string", "integer"], "minLength": 1, "maxLength": longest}),
             Shape::Matching { pattern, .. } => {
                 json!({"type": ["string", "integer"], "pattern": format!("^(?:{pattern})$")})
@@ -63,6 +65,7 @@ impl Kind {
         match &self.0 {
             Shape::Boolean | Shape::Flag(_) => vec![true.into(), false.into()],
             Shape::Int(min, max) => vec![(*min).into(), (*max).into()],
+            Shape::Decimal(min, max) => parsed(&[&min.midpoint(*max).to_string(), &max.to_string()]),
             Shape::Text { longest, layout } => {
                 let example = if *layout == Layout::Word { "EXAMPLE" } else { "An <example> & more" };
                 parsed(&[example.get(..*longest).unwrap_or(example).trim_end()])

@@ -22,6 +22,7 @@ pub(crate) enum Shape {
     /// The value for which a node exists on the device. The other is its absence.
     Flag(bool),
     Int(i64, i64),
+    Decimal(f64, f64),
     Text {
         longest: usize,
         layout: Layout,
@@ -69,6 +70,11 @@ pub fn boolean() -> Kind {
 /// A whole number, both ends included.
 pub fn int(min: i64, max: i64) -> Kind {
     Kind(Shape::Int(min, max))
+}
+
+/// A number that may have a fraction, both ends included.
+pub fn decimal(min: f64, max: f64) -> Kind {
+    Kind(Shape::Decimal(min, max))
 }
 
 /// One line of text. Space around it does not count.
@@ -146,6 +152,7 @@ impl Kind {
             (Shape::Many { item, .. }, _) => Some(Value::Array(vec![item.canonical(value)?])),
             (Shape::Boolean | Shape::Flag(_), Value::Bool(_)) => Some(value.clone()),
             (Shape::Int(min, max), Value::Number(n)) => n.as_i64().filter(|n| (min..=max).contains(&n)).map(Into::into),
+            (Shape::Decimal(..), Value::Number(number)) => self.parse(&number.to_string()),
             // YAML reads 65000.10 as a fraction and drops its last digit, so fractions are never text.
             (_, Value::Number(number)) => self.parse(&number.as_i64()?.to_string()),
             (_, Value::String(text)) => self.parse(text),
@@ -159,6 +166,10 @@ impl Kind {
         match &self.0 {
             Shape::Boolean | Shape::Flag(_) => text.parse::<bool>().ok().map(Into::into),
             Shape::Int(min, max) => number(*min, *max).map(Into::into),
+            Shape::Decimal(min, max) => {
+                let number = text.parse::<f64>().ok().filter(|number| (min..=max).contains(&number))?;
+                Some(if number.fract() == 0.0 { (number as i64).into() } else { number.into() })
+            }
             Shape::Text { longest, layout } => layout.fits(text, *longest).then(|| text.into()),
             Shape::Matching { pattern, compiled, .. } => {
                 let regex = compiled.get_or_init(|| Regex::new(&format!("^(?:{pattern})$")).ok()).as_ref()?;
@@ -249,6 +260,8 @@ mod tests {
     fn values_get_one_spelling() {
         let cases = [
             (int(1, 4094), json!("100"), json!(100)),
+            (decimal(0.0, 100.0), json!("2.000000"), json!(2)),
+            (decimal(0.0, 100.0), json!(0.25), json!(0.25)),
             (word(8), json!(1), json!("1")),
             (ipv6(), json!("2001:DB8:0::1"), json!("2001:db8::1")),
             (ipv6_prefix(), json!("2001:0DB8::/048"), json!("2001:db8::/48")),

@@ -43,6 +43,8 @@ pub(super) struct Segment<'t> {
     pub(super) namespace: Option<String>,
     pub(super) name: Template<'t>,
     pub(super) keys: Vec<(&'t str, Template<'t>)>,
+    /// `[!name]`: children that the element must lack to be read.
+    pub(super) absent: Vec<&'t str>,
     /// `!`: removed once the table has nothing left in it.
     pub(super) pruned: bool,
     /// `*`: fetched whole, and searched for what the table does not model.
@@ -106,10 +108,13 @@ impl<'t> Parser<'_, 't> {
                 None => Err(format!("the brackets in {text} do not match")),
             }
         };
+        let absent = |predicate: &'t str| predicate.strip_prefix("[!")?.strip_suffix(']');
+        let predicates = predicates.split_inclusive(']');
         Ok(Segment {
             namespace: prefix.map(|prefix| self.model.namespace(prefix)),
             name: self.template(name)?,
-            keys: predicates.split_inclusive(']').map(key).collect::<Result<_, _>>()?,
+            keys: predicates.clone().filter(|it| absent(it).is_none()).map(key).collect::<Result<_, _>>()?,
+            absent: predicates.filter_map(absent).collect(),
             pruned: marks.contains('!'),
             surveyed: marks.contains('*'),
         })

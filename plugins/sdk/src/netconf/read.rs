@@ -237,6 +237,7 @@ impl<'r> Reader<'r> {
             };
             if child.namespace() == namespace
                 && self.unify(&segment.name.0, child.name(), bindings)
+                && segment.absent.iter().all(|name| child.named(name).next().is_none())
                 && segment.keys.iter().all(|key| has_key(key, bindings))
             {
                 self.descend(pattern, rest, child, bindings, found);

@@ -132,7 +132,7 @@ impl<'m> Renderer<'m, '_> {
         if way.sightings.is_empty() && !way.pattern.segments.is_empty() {
             let branch = &mut self.tree[end];
             branch.owned |= !row.node.is_permanent(scope.object);
-            branch.whole |= scope.whole;
+            branch.whole |= scope.whole || row.node.replaced;
         }
         self.object(row, Some(way), scope, end);
     }

@@ -269,6 +269,16 @@ impl Node {
         Self { independent: true, ..self }
     }
 
+    /// A list whose entries are sent afresh, in place of what the device holds, when anything in them changes.
+    pub fn replaced(self) -> Self {
+        Self { replaced: true, ..self }
+    }
+
+    /// A leaf that is not removed while a member that [requires](Self::requires) it stays, whoever set that.
+    pub fn kept_while_required(self) -> Self {
+        Self { kept_while_required: true, ..self }
+    }
+
     /// A leaf, or a list's entries, that cannot be removed.
     pub fn permanent(self) -> Self {
         self.permanent_if(|_| true)

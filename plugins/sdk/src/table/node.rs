@@ -34,6 +34,8 @@ pub struct Node {
     pub(crate) whole: bool,
     pub(crate) ordered: bool,
     pub(crate) independent: bool,
+    pub(crate) replaced: bool,
+    pub(crate) kept_while_required: bool,
     pub(crate) permanent: Option<fn(&Value) -> bool>,
     pub(crate) impact: Option<Impact>,
     pub(crate) assessors: Vec<Assessor>,

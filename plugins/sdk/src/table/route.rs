@@ -59,7 +59,7 @@ impl Route {
     /// The other members that the path names, as `{name}` or `[name]`.
     pub fn mentions(&self) -> impl Iterator<Item = &str> {
         let closed = self.path.split(['{', '[']).skip(1).filter_map(|rest| Some(rest.split_once(['}', ']'])?.0));
-        closed.filter(|name| !name.is_empty() && !name.contains('='))
+        closed.filter(|name| !name.is_empty() && !name.contains(['=', '!']))
     }
 
     pub(super) fn suits(&self, device: &Device) -> bool {

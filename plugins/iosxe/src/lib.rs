@@ -5,6 +5,7 @@ mod families;
 mod management;
 mod packet_names;
 pub mod probe;
+mod routing_terms;
 pub mod session;
 mod vlan_database;
 mod watch;

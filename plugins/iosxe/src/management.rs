@@ -2,9 +2,27 @@
 
 use linecard_sdk::prelude::*;
 
+/// The VRFs that a device is built with for its management port.
+const BUILT_IN_VRFS: [&str; 2] = ["Mgmt-vrf", "Mgmt-intf"];
+
+/// What the probe noted of the address in use: itself, its interface and its VRF.
+fn address_in_use(device: &Device) -> Option<&Value> {
+    device.details["addresses"].as_array()?.iter().find(|noted| device.is_reached_at(&noted[0]))
+}
+
 /// The full name of the interface that held the address in use when the session opened.
 pub(crate) fn management_interface(device: &Device) -> Option<&str> {
-    device.details["addresses"].as_array()?.iter().find(|pair| device.is_reached_at(&pair[0]))?[1].as_str()
+    address_in_use(device)?[1].as_str()
+}
+
+/// Whether the address in use is in this VRF, or for `None` in the global table.
+///
+/// A leased or translated address is on no interface, and is presumed to be that of the management port.
+pub(crate) fn is_management_table(device: &Device, vrf: Option<&str>) -> bool {
+    match address_in_use(device) {
+        Some(noted) => noted[2].as_str() == vrf,
+        None => vrf.is_some_and(|vrf| BUILT_IN_VRFS.contains(&vrf)),
+    }
 }
 
 /// The verdict on a change that cuts the session's path.

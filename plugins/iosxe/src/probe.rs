@@ -33,7 +33,7 @@ pub fn probe(session: &impl Session) -> Result<Facts, Error> {
 }
 
 fn filter() -> String {
-    let addressed = "<name/><ip><address/></ip><ipv6><address/></ipv6>";
+    let addressed = "<name/><vrf/><ip><address/><vrf/></ip><ipv6><address/></ipv6>";
     let interfaces: String = INTERFACE_TYPES.iter().map(|kind| format!("<{kind}>{addressed}</{kind}>")).collect();
     format!(
         "<native xmlns=\"http://cisco.com/ns/yang/Cisco-IOS-XE-native\">\
@@ -63,7 +63,7 @@ pub fn features(data: Element<'_>) -> Option<Vec<String>> {
     Some(features).filter(|features| !features.is_empty())
 }
 
-/// The interface that holds each configured address.
+/// Each configured address, with its interface and its VRF.
 fn addresses(data: Element<'_>) -> Value {
     let mut addresses = Vec::new();
     for kind in INTERFACE_TYPES {
@@ -71,8 +71,9 @@ fn addresses(data: Element<'_>) -> Value {
             let name = format!("{kind}{}", interface.text_at("name").unwrap_or_default());
             let paths =
                 ["ip/address/primary/address", "ip/address/secondary/address", "ipv6/address/prefix-list/prefix"];
+            let vrf = interface.text_at("vrf/forwarding").or_else(|| interface.text_at("ip/vrf/forwarding/word"));
             let found = paths.iter().flat_map(|path| interface.all(path));
-            addresses.extend(found.map(|address| json!([address.text().trim(), name])));
+            addresses.extend(found.map(|address| json!([address.text().trim(), name, vrf])));
         }
     }
     addresses.into()

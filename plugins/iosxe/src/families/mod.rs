@@ -4,20 +4,31 @@ mod aaa;
 mod access_list_extended;
 mod access_list_standard;
 mod banner;
+mod bgp;
+mod bgp_lists;
+mod class_map;
 mod crypto;
 mod dhcp;
 mod discovery;
 mod dot1x;
+mod event_manager;
 mod interfaces;
 mod line;
 mod logging;
 mod ospf;
+mod pim;
+mod policy_events;
+mod policy_map;
+mod prefix_list;
+mod route_map;
 mod snmp_server;
 mod snmp_traps;
 mod spanning_tree;
+mod static_route;
 mod system;
 mod time;
 mod vlan;
+mod vrf;
 
 pub(crate) use interfaces::keep_own_unmodelled;
 use linecard_sdk::Family;
@@ -28,6 +39,10 @@ pub(crate) const ALL: &[Family] = &[
     access_list_extended::ACCESS_LIST_EXTENDED,
     access_list_standard::ACCESS_LIST_STANDARD,
     banner::BANNER,
+    bgp::BGP,
+    bgp_lists::IP_AS_PATH_ACCESS_LIST,
+    bgp_lists::IP_COMMUNITY_LIST,
+    class_map::CLASS_MAP,
     crypto::CRYPTO_IKEV2_PROFILE,
     crypto::CRYPTO_IPSEC_PROFILE,
     crypto::CRYPTO_IPSEC_TRANSFORM_SET,
@@ -35,6 +50,7 @@ pub(crate) const ALL: &[Family] = &[
     discovery::CDP,
     discovery::LLDP,
     dot1x::DOT1X,
+    event_manager::EVENT_MANAGER,
     interfaces::INTERFACE_ETHERNET,
     interfaces::INTERFACE_LOOPBACK,
     interfaces::INTERFACE_PORT_CHANNEL,
@@ -43,10 +59,17 @@ pub(crate) const ALL: &[Family] = &[
     line::LINE,
     logging::LOGGING,
     ospf::OSPF,
+    pim::IPV6_PIM,
+    pim::PIM,
+    policy_map::POLICY_MAP,
+    prefix_list::PREFIX_LIST,
+    route_map::ROUTE_MAP,
     snmp_server::SNMP_SERVER,
     spanning_tree::SPANNING_TREE,
+    static_route::STATIC_ROUTE,
     system::SYSTEM,
     time::CLOCK,
     time::NTP,
     vlan::VLAN,
+    vrf::VRF,
 ];

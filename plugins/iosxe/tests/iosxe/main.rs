@@ -11,4 +11,6 @@ mod every_key;
 mod interfaces;
 mod model;
 mod paths;
+mod policy;
+mod routing;
 mod session;

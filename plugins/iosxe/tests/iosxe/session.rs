@@ -48,6 +48,7 @@ fn a_save_that_fails_in_words_is_an_error() {
 #[test]
 fn the_probe_reads_the_release_the_chassis_and_the_library() {
     let reply = "<data><native><version>17.15</version><interface><Vlan><name>9</name>\
+        <vrf><forwarding>OOB</forwarding></vrf>\
         <ip><address><primary><address>192.0.2.9</address></primary></address></ip></Vlan></interface></native>\
         <device-hardware-data><device-hardware>\
           <device-inventory><hw-type>hw-type-pem</hw-type><serial-number>P</serial-number></device-inventory>\
@@ -59,7 +60,7 @@ fn the_probe_reads_the_release_the_chassis_and_the_library() {
     assert_eq!((facts.release.as_deref(), facts.serial.as_deref()), (Some("17.15"), Some("C")));
     let details: Value = facts.details.parse().unwrap();
     assert_eq!(details["features"], json!(["features", "features:vlan"]));
-    assert_eq!(details["addresses"], json!([["192.0.2.9", "Vlan9"]]));
+    assert_eq!(details["addresses"], json!([["192.0.2.9", "Vlan9", "OOB"]]));
 }
 
 #[test]

@@ -30,10 +30,13 @@ pub(crate) fn split<'a>(node: &Node, value: &'a Value) -> Option<&'a Map<String,
     value.as_object().filter(|_| node.has_members() && Fingerprint::from_value(value).is_none())
 }
 
+/// The member of a fetched document that only its provider reads.
+pub const DEVICE_DEFAULTS: &str = "$defaults";
+
 /// Flattens what a provider fetched. Members that the schema lacks are leaves like any other.
 pub fn flatten(shape: &Shape, document: &Value) -> Leaves {
     let mut leaves = Leaves::new();
-    flatten_members(shape.root(), document, &Path::default(), &[], &mut leaves);
+    flatten_members(shape.root(), document, &Path::default(), &[DEVICE_DEFAULTS.to_owned()], &mut leaves);
     leaves
 }
 

@@ -24,7 +24,7 @@ pub mod yaml;
 pub use admit::admit;
 pub use change::{Change, Goal, Impact, State, Unmodelled};
 pub use claim::{Claim, DriftPolicy, Hold, Layer, Model, Origin, Policy, Rank, SecretKeyRef, Secrets, Stage};
-pub use leaves::{Leaves, assemble, flatten, locate};
+pub use leaves::{DEVICE_DEFAULTS, Leaves, assemble, flatten, locate};
 pub use ledger::{ClaimRecord, FamilyRecord, Halt, Ledger};
 pub use merge::{FamilyIntent, Leaf, Source, digest, merge};
 pub use outcome::{Cause, Conflict, Difference, Failure, FailureKind, Fate, LeftBehind, WhyLeft};

@@ -1,6 +1,3 @@
-given:
-  vlan:
-    vlans: [{id: 110, name: USERS}]
 intent:
   interface_vlan:
     vlans:

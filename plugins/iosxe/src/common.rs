@@ -20,6 +20,9 @@ pub(crate) const INTERFACE_TYPES: &[&str] = &[
     "Tunnel",
 ];
 
+/// The families that make what a management service may name: its source interface, its VRF and its access list.
+pub(crate) const SOURCES: &[&str] = &["access_list_standard", "interface_loopback", "interface_vlan", "vrf"];
+
 const SEVERITIES: &[(&str, i64)] = &[
     ("emergencies", 0),
     ("alerts", 1),

@@ -3,7 +3,6 @@
 mod common;
 mod families;
 mod management;
-mod packet_names;
 pub mod probe;
 mod routing_terms;
 pub mod session;

@@ -8,7 +8,7 @@ use crate::entries::{Entries, items};
 use crate::kind::{Shape, Vlans};
 use crate::table::{Form, Node, Table, find};
 use crate::trail::Trail;
-use crate::{Device, Error, Impact, Path, Step, normalize, prerequisites};
+use crate::{Device, Error, Impact, Path, State, Step, normalize, prerequisites};
 
 /// What the host wants of one family.
 #[derive(Clone, Debug, Default)]
@@ -61,11 +61,20 @@ pub(crate) struct Differences {
 pub(crate) fn diff(table: &Table, device: &Device, goal: &Goal, observed: &Value) -> Result<Differences, Error> {
     let found = Differences { changes: Vec::new(), entangled: false };
     let mut differ = Differ { device, desired: &goal.desired, observed, found };
-    differ.compare_members(&table.members, None, &goal.desired, Some(observed))?;
+    let held = Held { configured: Some(observed), defaults: observed.get(State::DEFAULTS) };
+    differ.compare_members(&table.members, None, &goal.desired, held)?;
     let removals: Vec<&[Step]> = goal.removals.iter().map(Vec::as_slice).collect();
     differ.remove_members(&table.members, None, &removals, observed);
     prerequisites::keep(table, goal, observed, &mut differ.found.changes)?;
     Ok(differ.found)
+}
+
+/// An object on the device.
+#[derive(Clone, Copy)]
+struct Held<'a> {
+    configured: Option<&'a Value>,
+    /// What the device says that its absent leaves mean.
+    defaults: Option<&'a Value>,
 }
 
 /// A place in the document, and what the device holds in the object around it and in its entry.
@@ -75,13 +84,15 @@ struct Place<'a> {
     outer: Option<&'a Place<'a>>,
     siblings: &'a [Node],
     held_around: Option<&'a Value>,
+    default: Option<&'a Value>,
     held_entry: Option<&'a Value>,
 }
 
 impl<'a> Place<'a> {
-    fn new(outer: Option<&'a Self>, node: &'a Node, siblings: &'a [Node], held_around: Option<&'a Value>) -> Self {
+    fn new(outer: Option<&'a Self>, node: &'a Node, siblings: &'a [Node], around: Held<'a>) -> Self {
         let trail = Trail::member(outer.map(|outer| &outer.trail), node);
-        Self { trail, outer, siblings, held_around, held_entry: None }
+        let default = node.value_in(around.defaults);
+        Self { trail, outer, siblings, held_around: around.configured, default, held_entry: None }
     }
 
     fn at_entry(self, entry: &'a Value, held_entry: Option<&'a Value>) -> Self {
@@ -110,7 +121,7 @@ impl Differ<'_> {
         members: &[Node],
         outer: Option<&Place<'_>>,
         wanted: &Value,
-        held: Option<&Value>,
+        held: Held<'_>,
     ) -> Result<(), Error> {
         for (name, value) in wanted.as_object().into_iter().flatten() {
             let Some(node) = find(members, name).filter(|node| !node.is_key) else { continue };
@@ -121,7 +132,8 @@ impl Differ<'_> {
                 self.compare_entries(&place, value)?;
             } else {
                 check(&place.trail, value)?;
-                self.compare_members(&node.members, Some(&place), value, place.held())?;
+                let held = Held { configured: place.held(), defaults: place.default };
+                self.compare_members(&node.members, Some(&place), value, held)?;
             }
         }
         Ok(())
@@ -129,7 +141,7 @@ impl Differ<'_> {
 
     fn compare_entries(&mut self, list: &Place<'_>, wanted: &Value) -> Result<(), Error> {
         let node = list.trail.node;
-        let held_entries = Entries::new(node, list.held());
+        let (held_entries, defaults) = (Entries::new(node, list.held()), Entries::new(node, list.default));
         for entry in items(Some(wanted)) {
             let held = held_entries.like(entry);
             if held == Some(entry) {
@@ -146,6 +158,7 @@ impl Differ<'_> {
                 }
                 self.record(&place, None, Some(keys_of(node, entry)));
             }
+            let held = Held { configured: held, defaults: defaults.like(entry) };
             self.compare_members(&node.members, Some(&place), entry, held)?;
         }
         Ok(())
@@ -153,7 +166,7 @@ impl Differ<'_> {
 
     fn compare_leaf(&mut self, place: &Place<'_>, wanted: &Value, around: &Value) -> Result<(), Error> {
         let node = place.trail.node;
-        if node.same(Some(wanted), place.held()) {
+        if node.same(Some(wanted), place.held().or(place.default)) {
             return Ok(());
         }
         self.expect_available(&place.trail)?;
@@ -194,7 +207,7 @@ impl Differ<'_> {
         let mut lists: BTreeMap<&str, Entries<'_>> = BTreeMap::new();
         for (step, rests) in by_step {
             let Some(node) = find(members, &step.name).filter(|node| !node.is_key) else { continue };
-            let place = Place::new(outer, node, members, Some(held));
+            let place = Place::new(outer, node, members, Held { configured: Some(held), defaults: None });
             let Some(value) = place.held() else { continue };
             let is_named = rests.iter().any(|rest| rest.is_empty());
             if node.is_leaf() {
@@ -223,9 +236,13 @@ impl Differ<'_> {
         let names: Vec<String> = trail.path().into_iter().map(|step| step.name).collect();
         let name = names.join(".");
         let first = trail.node.routes.iter().map(|route| route.since).min().flatten();
+        let mut features = trail.node.routes.iter().flat_map(|route| &route.features);
         Err(Error::Unsupported(match first.zip(self.device.release) {
             Some((first, release)) if release < first => {
                 format!("{name} needs release {first} or later, and the device runs {release}")
+            }
+            _ if let Some((feature, _)) = features.find(|(feature, wanted)| *wanted && !self.device.has(feature)) => {
+                format!("{name} is not available on this device, which lacks {feature}")
             }
             _ => format!("{name} is not available on this device"),
         }))
@@ -241,7 +258,7 @@ impl Differ<'_> {
         let in_new_entry = place.outwards().any(is_new);
         let impact = node.impact.filter(|_| !is_new_entry && !in_new_entry).unwrap_or(Impact::Routine);
         let mut change = Change { path: place.trail.path(), before, after, impact, note: None };
-        if let Some(lost) = lost_vlans(node, &change).filter(|_| !in_new_entry) {
+        if let Some(lost) = lost_vlans(node, &change, place.default).filter(|_| !in_new_entry) {
             raise(&mut change, (Impact::Disruptive, format!("loses VLANs {lost}")));
         }
         if let Some(rival) = rivals(place, place.held_around).next().filter(|_| node.is_set(change.after.as_ref())) {
@@ -294,9 +311,10 @@ fn raise(change: &mut Change, (impact, note): (Impact, String)) {
     change.note = Some(change.note.take().map(|earlier| format!("{earlier}; {note}")).unwrap_or(note));
 }
 
-fn lost_vlans(node: &Node, change: &Change) -> Option<Vlans> {
+fn lost_vlans(node: &Node, change: &Change, default: Option<&Value>) -> Option<Vlans> {
     let Shape::Vlans { .. } = node.kind()?.0 else { return None };
-    let vlans = |value: &Option<Value>| value.as_ref().or(node.default.as_ref()).and_then(Vlans::from_value);
+    let vlans =
+        |value: &Option<Value>| value.as_ref().or(default).or(node.default.as_ref()).and_then(Vlans::from_value);
     Some(vlans(&change.before)?.without(&vlans(&change.after).unwrap_or_default())).filter(|lost| !lost.is_empty())
 }
 

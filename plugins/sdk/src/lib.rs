@@ -29,11 +29,13 @@ mod device;
 mod diff;
 mod entries;
 pub mod guest;
+pub mod http;
 pub mod kind;
 pub mod lower;
 pub mod netconf;
 mod normalize;
 pub mod packet_filter;
+pub mod packet_names;
 mod prerequisites;
 mod provider;
 pub mod samples;
@@ -49,9 +51,10 @@ pub use bindings::watch::{Feed, Notifications};
 pub use device::{Device, Release};
 pub use diff::{Change, Goal, Review};
 pub use provider::{Driver, Provider, State, Verdict};
-pub use serde_json::{Value, json};
+pub use serde_json::{self, Value, json};
 pub use stages::Stage;
 pub use table::Family;
+pub use trail::invalid;
 
 /// All that a file of tables needs.
 pub mod prelude {

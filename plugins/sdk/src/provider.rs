@@ -17,6 +17,11 @@ pub struct State {
     pub unmodelled: Vec<Unmodelled>,
 }
 
+impl State {
+    /// The member of `config` that holds, in the same shape, the values that the device uses where none is configured.
+    pub const DEFAULTS: &str = "$defaults";
+}
+
 /// A family's state after a write, and what still differs from the goal.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
@@ -61,15 +66,10 @@ pub trait Driver {
         Vec::new()
     }
 
-    /// What was configured, for a device whose [`fetch`](Self::fetch) also shows the defaults that no table knows.
-    ///
-    /// A removal has worked once its leaf is missing here.
-    fn fetch_configured(&self, _table: &Table) -> Result<Option<Value>, Error> {
-        Ok(None)
-    }
-
     /// Whether the device has what this route's path names.
-    fn reaches(&self, device: &Device, route: &Route) -> bool;
+    fn reaches(&self, _device: &Device, _route: &Route) -> bool {
+        true
+    }
 
     /// Reads each table, in the order given.
     fn fetch(&self, tables: &[&Table], name_unmodelled: bool) -> Result<Vec<Result<State, Error>>, Error>;
@@ -193,21 +193,9 @@ impl<D: Driver> Provider<D> {
         let tables = goals.iter().map(|goal| self.table(&goal.family, device)).collect::<Result<Vec<_>, _>>()?;
         let judge = |(state, (table, goal)): (Result<State, Error>, _)| {
             let state = state?;
-            Ok(Verdict { remaining: self.remaining(table, device, goal, &state.config)?, state })
+            Ok(Verdict { remaining: diff(table, device, goal, &state.config)?.changes, state })
         };
         Ok(self.read(&tables, name_unmodelled)?.into_iter().zip(tables.iter().zip(goals)).map(judge).collect())
-    }
-
-    fn remaining(&self, table: &Table, device: &Device, goal: &Goal, held: &Value) -> Result<Vec<Change>, Error> {
-        let mut remaining = diff(table, device, goal, held)?.changes;
-        if remaining.iter().any(|change| change.after.is_none())
-            && let Some(configured) = self.driver.fetch_configured(table)?
-        {
-            let removals = Goal { desired: Value::Null, ..goal.clone() };
-            remaining.retain(|change| change.after.is_some());
-            remaining.extend(diff(table, device, &removals, &configured)?.changes);
-        }
-        Ok(remaining)
     }
 
     fn read(&self, tables: &[Table], name_unmodelled: bool) -> Result<Vec<Result<State, Error>>, Error> {

@@ -80,6 +80,11 @@ impl<'t> Draft<'t> {
         }
         if route.carries.is_empty() && list.sightings.is_empty() {
             samples.extend(entry.clone().finish(None));
+            let is_otherwise_unset = |key: &&Node| !key.required && key.default.is_none() && key.routes.is_empty();
+            for key in list.keys().filter(is_otherwise_unset).filter(|_| list.routes.len() == 1) {
+                let mut keyed = entry.clone();
+                samples.extend(keyed.fill(key.name()).and_then(|()| keyed.finish(Some(key))));
+            }
         }
         let on_this_route = |member: &&Node| match route.carries {
             [] => !list.routes.iter().any(|other| other.carries.contains(&member.name())),

@@ -39,25 +39,31 @@ impl<'a> Trail<'a> {
     }
 }
 
-pub(crate) fn invalid(path: Path, message: impl Into<String>) -> Error {
+/// The error for intent that is wrong at `path`.
+pub fn invalid(path: Path, message: impl Into<String>) -> Error {
     Error::InvalidIntent(InvalidIntent { path, message: message.into() })
 }
 
 pub(crate) fn step(node: &Node, entry: Option<&Value>) -> Step {
-    let key = |key: &Node| {
-        let value = match entry?.get(key.name())? {
-            Value::String(text) => KeyValue::Text(text.clone()),
-            other => KeyValue::Number(other.as_i64()?),
-        };
-        Some(Key { name: key.name().to_owned(), value })
-    };
-    Step { name: node.name().to_owned(), keys: node.keys().filter_map(key).collect() }
+    Step::entry(node.name(), node.keys().map(Node::name), entry.unwrap_or(&Value::Null))
 }
 
 impl Step {
     /// The step to a member that is not a list entry.
     pub fn member(name: impl Into<String>) -> Self {
         Self { name: name.into(), keys: Vec::new() }
+    }
+
+    /// The step to the entry of a list that has the members `keys`, as far as `entry` gives them.
+    pub fn entry<'k>(name: impl Into<String>, keys: impl IntoIterator<Item = &'k str>, entry: &Value) -> Self {
+        let key = |name: &str| {
+            let value = match entry.get(name)? {
+                Value::String(text) => KeyValue::Text(text.clone()),
+                other => KeyValue::Number(other.as_i64()?),
+            };
+            Some(Key { name: name.to_owned(), value })
+        };
+        Self { name: name.into(), keys: keys.into_iter().filter_map(key).collect() }
     }
 
     /// The keys as an object, which is the value of an entry's existence.

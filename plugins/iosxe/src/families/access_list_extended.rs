@@ -4,7 +4,7 @@ use linecard_sdk::packet_filter;
 use linecard_sdk::prelude::*;
 
 use crate::common::name;
-use crate::packet_names::{DSCP, ICMP_MESSAGES, PORTS, PRECEDENCES, PROTOCOLS, TYPES_OF_SERVICE};
+use linecard_sdk::packet_names::{DSCP, PORTS, PRECEDENCES, PROTOCOLS, TYPES_OF_SERVICE};
 
 pub(super) const LAST_SEQUENCE: i64 = 2_147_483_647;
 const TCP_FLAGS: &[&str] = &["ack", "fin", "psh", "rst", "syn", "urg"];
@@ -142,3 +142,17 @@ fn steps(before: &[Value], after: &[Value]) -> Vec<Vec<Value>> {
     let deny = |protocol| json!({"action": "deny", "protocol": protocol, "source": {"any": true}, "destination": {"any": true}});
     packet_filter::steps(before, after, &["ip", "pcp", "nos"].map(deny), LAST_SEQUENCE)
 }
+
+/// ICMP messages, some of which stand for a type and a code.
+#[rustfmt::skip]
+const ICMP_MESSAGES: &[&str] = &[
+    "administratively-prohibited", "alternate-address", "conversion-error", "dod-host-prohibited",
+    "dod-net-prohibited", "echo", "echo-reply", "general-parameter-problem", "host-isolated",
+    "host-precedence-unreachable", "host-redirect", "host-tos-redirect", "host-tos-unreachable", "host-unknown",
+    "host-unreachable", "information-reply", "information-request", "mask-reply", "mask-request", "mobile-redirect",
+    "net-redirect", "net-tos-redirect", "net-tos-unreachable", "net-unreachable", "network-unknown",
+    "no-room-for-option", "option-missing", "packet-too-big", "parameter-problem", "port-unreachable",
+    "precedence-unreachable", "protocol-unreachable", "reassembly-timeout", "redirect", "router-advertisement",
+    "router-solicitation", "source-quench", "source-route-failed", "time-exceeded", "timestamp-reply",
+    "timestamp-request", "traceroute", "ttl-exceeded", "unreachable",
+];

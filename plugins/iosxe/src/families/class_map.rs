@@ -3,8 +3,8 @@
 use linecard_sdk::prelude::*;
 
 use crate::common::name;
-use crate::packet_names::{DSCP, PRECEDENCES};
 use crate::routing_terms::items;
+use linecard_sdk::packet_names::{DSCP, PRECEDENCES};
 
 const TYPES: &[&str] = &["access-control", "appnav", "control", "inspect", "multicast-flows", "stack", "traffic"];
 

@@ -94,11 +94,15 @@ fn event() -> Node {
     ];
     let command = [leaf("pattern", "pattern", line()), yes_or_no("sync"), yes_or_no("skip").when("sync", "no")];
     choice([
-        group("syslog", "syslog-choice", syslog),
-        group("timer_cron", "timer-choice/cron", timer(leaf("cron_entry", "cron-entry", line()).example("0 3 * * *"))),
-        group("timer_watchdog", "timer-choice/watchdog", timer(seconds("time", "time"))),
-        group("track", "track-choice", track),
-        group("cli", "cli", command).since("17.15"),
+        group("syslog", "syslog-choice!", syslog),
+        group(
+            "timer_cron",
+            "timer-choice!/cron!",
+            timer(leaf("cron_entry", "cron-entry", line()).example("0 3 * * *")),
+        ),
+        group("timer_watchdog", "timer-choice!/watchdog!", timer(seconds("time", "time"))),
+        group("track", "track-choice!", track),
+        group("cli", "cli!", command).since("17.15"),
         with_options("none", "none-choice", [seconds("none_maxrun", "maxrun")]),
     ])
 }

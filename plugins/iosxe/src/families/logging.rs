@@ -2,7 +2,7 @@
 
 use linecard_sdk::prelude::*;
 
-use crate::common::{host, interface_text, is_ipv6, name, severity};
+use crate::common::{SOURCES, host, interface_text, is_ipv6, name, severity};
 
 const FACILITIES: &[&str] = &[
     "auth", "cron", "daemon", "kern", "local0", "local1", "local2", "local3", "local4", "local5", "local6", "local7",
@@ -74,6 +74,7 @@ pub(super) const LOGGING: Family = Family::new("logging", || {
         ],
     )
 })
+.needs(SOURCES)
 .model("logging");
 
 /// The model has a list for each mix of address family, VRF and transport.

@@ -3,8 +3,8 @@
 use linecard_sdk::prelude::*;
 
 use crate::common::name;
-use crate::packet_names::DSCP;
 use crate::routing_terms::items;
+use linecard_sdk::packet_names::DSCP;
 
 const TYPES: &[&str] =
     &["access-control", "appnav", "control", "epbr", "inspect", "performance-monitor", "queueing", "service"];

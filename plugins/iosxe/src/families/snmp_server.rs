@@ -3,7 +3,7 @@
 use linecard_sdk::prelude::*;
 
 use super::snmp_traps::traps;
-use crate::common::{host, interface_choice, name};
+use crate::common::{SOURCES, host, interface_choice, name};
 
 const LEVELS: &[&str] = &["auth", "noauth", "priv"];
 
@@ -47,6 +47,7 @@ pub(super) const SNMP_SERVER: Family = Family::new("snmp_server", || {
         ],
     )
 })
+.needs(SOURCES)
 .model("snmp_server");
 
 fn communities() -> Node {

@@ -2,7 +2,7 @@
 
 use linecard_sdk::prelude::*;
 
-use crate::common::{host, interface_choice, interface_text, name};
+use crate::common::{SOURCES, host, interface_choice, interface_text, name};
 
 const MONTHS: &[&str] = &["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const WEEKDAYS: &[&str] = &["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
@@ -84,7 +84,7 @@ pub(super) const NTP: Family = Family::new("ntp", || {
         ],
     )
 })
-.needs(&["vrf", "access_list_standard"])
+.needs(SOURCES)
 .model("ntp");
 
 fn authentication_keys() -> Node {

@@ -1,6 +1,7 @@
 //! How much of the Network as Code model the families take, and the vendor's own sample configuration.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::env;
 
 use linecard_iosxe::provider;
 use linecard_sdk::netconf::Host;
@@ -11,6 +12,8 @@ use crate::bench::{Bench, chosen_families, report};
 use crate::model::vendor;
 
 const LEAST_PERCENT: usize = 60;
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/families/iosxe.md");
+const TABLE_HEAD: &str = "| Family | Attributes | Taken | Share |\n|---|---|---|---|\n";
 
 /// For each family, the sections of the model that it stands for, each with its schema.
 struct Sections(BTreeMap<String, Vec<(String, Value)>>);
@@ -49,7 +52,9 @@ fn each_family_takes_most_of_its_attributes() {
     let Some(vendor) = vendor() else { return };
     let listed = std::fs::read_to_string(vendor.join("model/attribute-paths.txt")).unwrap().replace("[]", "");
     let (sections, mut problems) = (Sections::new(), Vec::new());
-    println!("| Family | Attributes | Taken | Share |\n|---|---|---|---|");
+    let row =
+        |name: &str, total: usize, taken: usize| format!("| {name} | {total} | {taken} | {}% |\n", taken * 100 / total);
+    let (mut rows, mut all_own) = (String::new(), BTreeSet::<&str>::new());
     for family in chosen_families() {
         let is_own =
             |attribute: &&str| sections.0[family].iter().any(|(section, _)| below(attribute, section).is_some());
@@ -59,12 +64,32 @@ fn each_family_takes_most_of_its_attributes() {
             problems.push(format!("{family} names no section of the model"));
             continue;
         };
-        println!("| `{family}` | {total} | {} | {percent}% |", taken.len());
+        rows += &row(&format!("`{family}`"), total, taken.len());
+        all_own.extend(taken.iter().chain(&missing));
         if percent < LEAST_PERCENT {
             problems.push(format!("{family} takes {percent}%, and lacks {}", missing.join(" ")));
         }
     }
+    let all_taken = all_own.iter().filter(|it| sections.take(it)).count();
+    rows += &row("These sections together", all_own.len(), all_taken);
+    rows += &row("The whole model", listed.lines().count(), all_taken);
+    println!("{TABLE_HEAD}{rows}");
     report(problems);
+    if env::var_os("LINECARD_FAMILIES").is_none() {
+        keep_page_current(&rows);
+    }
+}
+
+/// The family reference states what was measured here.
+fn keep_page_current(rows: &str) {
+    let page = std::fs::read_to_string(PAGE).unwrap();
+    let (before, rest) = page.split_once(TABLE_HEAD).unwrap();
+    let after: String = rest.split_inclusive('\n').skip_while(|line| line.starts_with('|')).collect();
+    let wanted = format!("{before}{TABLE_HEAD}{rows}{after}");
+    if env::var_os("LINECARD_REWRITE").is_some() {
+        return std::fs::write(PAGE, wanted).unwrap();
+    }
+    assert!(page == wanted, "the coverage in docs/families/iosxe.md is stale: run this test with LINECARD_REWRITE=1");
 }
 
 #[test]

@@ -217,7 +217,7 @@ impl Kind {
     }
 
     /// The items that the device holds for `value`.
-    pub(crate) fn items<'v>(&self, value: &'v Value) -> Cow<'v, [Value]> {
+    pub fn items<'v>(&self, value: &'v Value) -> Cow<'v, [Value]> {
         match (&self.0, value) {
             (Shape::Vlans { one_by_one: true }, _) => {
                 Vlans::from_value(value).unwrap_or_default().ids().map(Value::from).collect()

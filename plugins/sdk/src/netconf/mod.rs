@@ -23,6 +23,7 @@ pub use reply::{Element, Reply};
 use serde_json::Value;
 pub use session::{Host, Session};
 pub use targets::Target;
+pub use tree::escape;
 
 use crate::table::{Route, Table};
 use crate::{Device, Driver, Error, Stage, State};

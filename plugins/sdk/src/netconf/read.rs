@@ -162,11 +162,14 @@ impl<'r> Reader<'r> {
     fn accept(&mut self, row: &Row<'_>, way: &Way<'_>, pattern: &Pattern<'_>, found: Match<'_, 'r>) -> Option<Value> {
         let Match { end, mut bindings } = found;
         if self.survey.is_some() {
-            let mut companions = Vec::new();
-            way.companions.iter().for_each(|companion| self.walk(companion, end, &mut bindings, &mut companions));
+            let mut ends = vec![(pattern, end)];
+            for companion in &way.companions {
+                let mut found = Vec::new();
+                self.walk(companion, end, &mut bindings, &mut found);
+                ends.extend(found.into_iter().map(|found| (companion, found.end)));
+            }
             if let Some(survey) = &mut self.survey {
-                survey.record(pattern, end, &self.path);
-                companions.iter().for_each(|companion| survey.mark(companion.end));
+                ends.into_iter().for_each(|(pattern, end)| survey.record(pattern, end, &self.path));
             }
         }
         let mut own = None;

@@ -72,7 +72,13 @@ impl<'r> Element<'r> {
         found.filter_map(move |(.., id)| Some(Self { node: self.node.document().get_node(*id)?, ..self }))
     }
 
-    pub(super) fn children(self) -> impl Iterator<Item = Self> {
+    /// The value of an attribute, in any namespace.
+    pub fn attribute(self, name: &str) -> Option<&'r str> {
+        self.node.attributes().find(|attribute| attribute.name() == name).map(|attribute| attribute.value())
+    }
+
+    /// The elements directly inside it.
+    pub fn children(self) -> impl Iterator<Item = Self> {
         self.node.children().filter(Node::is_element).map(move |node| Self { node, ..self })
     }
 

@@ -97,7 +97,8 @@ impl std::ops::IndexMut<Id> for Tree<'_> {
     }
 }
 
-pub(super) fn escape(text: &str, xml: &mut String) {
+/// Appends text as the content of an element.
+pub fn escape(text: &str, xml: &mut String) {
     for c in text.chars() {
         match c {
             '<' => xml.push_str("&lt;"),

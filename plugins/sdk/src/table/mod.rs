@@ -12,7 +12,9 @@ pub use node::Node;
 pub(crate) use node::{Alias, Form, Order, Shorthand};
 pub use route::{Route, Test};
 
-use crate::Device;
+use crate::diff::diff;
+use crate::stages::{lookup, nodes_along};
+use crate::{Device, Error, Goal, Path, Step, Value};
 
 /// A name or a path. Most are literals; some are put together.
 pub type Text = std::borrow::Cow<'static, str>;
@@ -58,6 +60,25 @@ pub struct Table {
     pub family: &'static str,
     /// The members of the family's document.
     pub members: Vec<Node>,
+}
+
+impl Table {
+    /// Whether the device returns the leaf at `path` changed, or not at all.
+    pub fn is_write_only(&self, path: &[Step]) -> bool {
+        nodes_along(self, path).and_then(|mut nodes| nodes.pop()).is_some_and(|node| node.write_only)
+    }
+
+    /// The leaves and entries of `wanted` that `held` lacks, or has with another meaning.
+    pub fn unmet(&self, wanted: &Value, held: &Value) -> Result<Vec<Path>, Error> {
+        let goal = Goal { family: self.family.into(), desired: wanted.clone(), removals: Vec::new() };
+        Ok(diff(self, &Device::default(), &goal, held)?.changes.into_iter().map(|change| change.path).collect())
+    }
+
+    /// Whether the leaf or entry that `document` has at `path` is never removed.
+    pub fn is_permanent(&self, document: &Value, path: &[Step]) -> bool {
+        let node = nodes_along(self, path).and_then(|mut nodes| nodes.pop());
+        node.zip(lookup(self, document, path)).is_some_and(|(node, value)| node.is_permanent(value))
+    }
 }
 
 pub(crate) fn find<'t>(members: &'t [Node], name: &str) -> Option<&'t Node> {

@@ -153,7 +153,7 @@ impl Node {
     }
 
     /// Whether `value` says anything that its absence would not.
-    pub(crate) fn is_set(&self, value: Option<&Value>) -> bool {
+    pub fn is_set(&self, value: Option<&Value>) -> bool {
         !self.same(value, None)
     }
 

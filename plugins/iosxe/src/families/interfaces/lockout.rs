@@ -1,5 +1,7 @@
 //! Changes to interfaces that would cut Linecard's own session.
 
+use std::collections::BTreeMap;
+
 use linecard_sdk::kind::Vlans;
 use linecard_sdk::prelude::*;
 
@@ -50,51 +52,70 @@ fn has_session_as_primary(device: &Device, interface: &Value) -> bool {
 pub(super) fn protect_vlan(review: &Review<'_>) -> Option<(Impact, String)> {
     let Review { device, entry, change, observed, desired, .. } = review;
     let vlan: u16 = management_interface(device)?.strip_prefix("Vlan")?.parse().ok()?;
-    let changed = review.below.strip_prefix("switchport.")?;
-    if !["mode", "access_vlan", "trunk_allowed_vlans"].contains(&changed) || !carries(&entry["switchport"], vlan) {
+    let before = Switchport::of(entry);
+    let wanted: BTreeMap<_, _> = ports(desired).map(|port| (identity(port), port)).collect();
+    let after = change.after.as_ref().unwrap_or(&Value::Null);
+    let as_desired = |port| Switchport::of(port).under(wanted.get(&identity(port)).copied().unwrap_or(&Value::Null));
+    let afterwards = match review.below {
+        "switchport.mode" => Switchport { mode: after, ..as_desired(entry) },
+        "switchport.access_vlan" => Switchport { access_vlan: after, ..as_desired(entry) },
+        "switchport.trunk_allowed_vlans" => Switchport { allowed: after, ..as_desired(entry) },
+        _ => return None,
+    };
+    if !before.carries(vlan) || afterwards.carries(vlan) {
         return None;
     }
-    let mut afterwards = as_desired(entry, desired);
-    afterwards[changed] = change.after.clone().unwrap_or_default();
-    if carries(&afterwards, vlan) {
-        return None;
-    }
-    let could_stand_in = |port: Value| carries(&port, vlan) && (is_trunk(&port) || !is_trunk(&entry["switchport"]));
-    if ports(observed)
-        .filter(|port| !is_same_port(port, entry))
-        .map(|port| as_desired(port, desired))
-        .any(could_stand_in)
-    {
+    let mut others = ports(observed).filter(|port| identity(port) != identity(entry)).map(as_desired);
+    if others.any(|other| (other.is_trunk() || !before.is_trunk()) && other.carries(vlan)) {
         return Some((Impact::Disruptive, format!("stops carrying VLAN {vlan}, by which Linecard reaches the device")));
     }
     lockout("port")
 }
 
-/// A port's `switchport` settings, with those of the intent laid over them.
-fn as_desired(port: &Value, desired: &Value) -> Value {
-    let layers = [port].into_iter().chain(ports(desired).filter(|wanted| is_same_port(wanted, port)));
-    layers.filter_map(|layer| layer["switchport"].as_object()).flat_map(Clone::clone).collect()
+/// The settings that decide which VLANs a port carries. Each is null when it is not set.
+struct Switchport<'a> {
+    mode: &'a Value,
+    access_vlan: &'a Value,
+    allowed: &'a Value,
+}
+
+impl<'a> Switchport<'a> {
+    fn of(port: &'a Value) -> Self {
+        let setting = |name| &port["switchport"][name];
+        Self { mode: setting("mode"), access_vlan: setting("access_vlan"), allowed: setting("trunk_allowed_vlans") }
+    }
+
+    fn under(self, wanted: &'a Value) -> Self {
+        let (wanted, pick) = (Self::of(wanted), |new: &'a Value, old| if new.is_null() { old } else { new });
+        Self {
+            mode: pick(wanted.mode, self.mode),
+            access_vlan: pick(wanted.access_vlan, self.access_vlan),
+            allowed: pick(wanted.allowed, self.allowed),
+        }
+    }
+
+    /// A port that negotiates its mode is taken for a trunk if it has a list of VLANs to allow.
+    fn is_trunk(&self) -> bool {
+        let negotiates = self.mode.as_str().is_none_or(|mode| mode.starts_with("dynamic"));
+        self.mode == "trunk" || negotiates && !self.allowed.is_null()
+    }
+
+    fn carries(&self, vlan: u16) -> bool {
+        if self.is_trunk() {
+            Vlans::from_value(self.allowed).is_none_or(|allowed| allowed.contains(vlan))
+        } else {
+            self.access_vlan.as_u64().unwrap_or(1) == u64::from(vlan)
+        }
+    }
 }
 
 fn ports(family: &Value) -> impl Iterator<Item = &Value> {
     entries(&family["ethernets"]).chain(entries(&family["port_channels"]))
 }
 
-fn is_same_port(one: &Value, other: &Value) -> bool {
-    one["id"] == other["id"] && one["type"] == other["type"]
-}
-
-fn is_trunk(switchport: &Value) -> bool {
-    switchport["mode"] == "trunk"
-}
-
-fn carries(switchport: &Value, vlan: u16) -> bool {
-    // A port that negotiates its mode is a trunk if it has a list of VLANs to allow.
-    let negotiates = switchport["mode"].as_str().is_none_or(|mode| mode.starts_with("dynamic"));
-    match Vlans::from_value(&switchport["trunk_allowed_vlans"]) {
-        Some(allowed) if is_trunk(switchport) || negotiates => allowed.contains(vlan),
-        _ => is_trunk(switchport) || switchport["access_vlan"].as_u64().unwrap_or(1) == u64::from(vlan),
-    }
+/// A port's type and id, or a port channel's number.
+fn identity(port: &Value) -> (Option<&str>, Option<&str>, Option<u64>) {
+    (port["type"].as_str(), port["id"].as_str(), port["id"].as_u64())
 }
 
 fn entries(list: &Value) -> impl Iterator<Item = &Value> {

@@ -102,7 +102,7 @@ pub(super) const INTERFACE_VLAN: Family = Family::new("interface_vlan", || {
     .disruptive()
     .assess(lockout::protect_address)
 })
-.needs(&["interface_loopback", "vlan"]);
+.needs(&["interface_loopback"]);
 
 pub(super) const INTERFACE_LOOPBACK: Family = Family::new("interface_loopback", || {
     list(

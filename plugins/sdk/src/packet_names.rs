@@ -1,10 +1,11 @@
-//! The names that IOS-XE gives to the numbers in packets. It may return either.
+//! The names that Cisco-style devices give to the numbers in packets. A device may return either.
 
 /// TCP and UDP ports.
 #[rustfmt::skip]
-pub(crate) const PORTS: &[(&str, i64)] = &[
+pub const PORTS: &[(&str, i64)] = &[
     ("bgp", 179), ("biff", 512), ("bootpc", 68), ("bootps", 67), ("chargen", 19), ("cmd", 514), ("daytime", 13),
-    ("discard", 9), ("dnsix", 195), ("domain", 53), ("echo", 7), ("exec", 512), ("finger", 79), ("ftp", 21),
+    ("discard", 9), ("dnsix", 195), ("domain", 53), ("drip", 3949), ("echo", 7), ("exec", 512), ("finger", 79),
+    ("ftp", 21),
     ("ftp-data", 20), ("gopher", 70), ("hostname", 101), ("ident", 113), ("irc", 194), ("isakmp", 500),
     ("klogin", 543), ("kshell", 544), ("login", 513), ("lpd", 515), ("mobile-ip", 434), ("msrpc", 135),
     ("nameserver", 42), ("netbios-dgm", 138), ("netbios-ns", 137), ("netbios-ss", 139), ("nntp", 119),
@@ -16,14 +17,14 @@ pub(crate) const PORTS: &[(&str, i64)] = &[
 
 /// IP protocols.
 #[rustfmt::skip]
-pub(crate) const PROTOCOLS: &[(&str, i64)] = &[
+pub const PROTOCOLS: &[(&str, i64)] = &[
     ("icmp", 1), ("igmp", 2), ("ipinip", 4), ("tcp", 6), ("udp", 17), ("gre", 47), ("esp", 50), ("ahp", 51),
     ("eigrp", 88), ("ospf", 89), ("nos", 94), ("pim", 103), ("pcp", 108),
 ];
 
 /// Differentiated services code points.
 #[rustfmt::skip]
-pub(crate) const DSCP: &[(&str, i64)] = &[
+pub const DSCP: &[(&str, i64)] = &[
     ("af11", 10), ("af12", 12), ("af13", 14), ("af21", 18), ("af22", 20), ("af23", 22), ("af31", 26), ("af32", 28),
     ("af33", 30), ("af41", 34), ("af42", 36), ("af43", 38), ("cs1", 8), ("cs2", 16), ("cs3", 24), ("cs4", 32),
     ("cs5", 40), ("cs6", 48), ("cs7", 56), ("default", 0), ("ef", 46),
@@ -31,27 +32,13 @@ pub(crate) const DSCP: &[(&str, i64)] = &[
 
 /// IP precedences.
 #[rustfmt::skip]
-pub(crate) const PRECEDENCES: &[(&str, i64)] = &[
+pub const PRECEDENCES: &[(&str, i64)] = &[
     ("routine", 0), ("priority", 1), ("immediate", 2), ("flash", 3), ("flash-override", 4), ("critical", 5),
     ("internet", 6), ("network", 7),
 ];
 
 /// Types of service.
 #[rustfmt::skip]
-pub(crate) const TYPES_OF_SERVICE: &[(&str, i64)] = &[
+pub const TYPES_OF_SERVICE: &[(&str, i64)] = &[
     ("normal", 0), ("min-monetary-cost", 1), ("max-reliability", 2), ("max-throughput", 4), ("min-delay", 8),
-];
-
-/// ICMP messages, some of which stand for a type and a code.
-#[rustfmt::skip]
-pub(crate) const ICMP_MESSAGES: &[&str] = &[
-    "administratively-prohibited", "alternate-address", "conversion-error", "dod-host-prohibited",
-    "dod-net-prohibited", "echo", "echo-reply", "general-parameter-problem", "host-isolated",
-    "host-precedence-unreachable", "host-redirect", "host-tos-redirect", "host-tos-unreachable", "host-unknown",
-    "host-unreachable", "information-reply", "information-request", "mask-reply", "mask-request", "mobile-redirect",
-    "net-redirect", "net-tos-redirect", "net-tos-unreachable", "net-unreachable", "network-unknown",
-    "no-room-for-option", "option-missing", "packet-too-big", "parameter-problem", "port-unreachable",
-    "precedence-unreachable", "protocol-unreachable", "reassembly-timeout", "redirect", "router-advertisement",
-    "router-solicitation", "source-quench", "source-route-failed", "time-exceeded", "timestamp-reply",
-    "timestamp-request", "traceroute", "ttl-exceeded", "unreachable",
 ];

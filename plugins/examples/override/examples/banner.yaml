@@ -1,0 +1,4 @@
+intent:
+  banner: {motd: Maintenance on Sundays.}
+update:
+  banner: {motd: No maintenance is planned.}

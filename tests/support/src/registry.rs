@@ -50,7 +50,7 @@ impl Registry {
         }
         let (folder, port) = (tempfile::tempdir().expect("a temporary folder can be made"), free_port());
         let settings = format!(
-            "version: 0.1\nstorage: {{filesystem: {{rootdirectory: {:?}}}}}\nhttp:\n  addr: 127.0.0.1:{port}\n{}",
+            "version: 0.1\nlog: {{level: warn, accesslog: {{disabled: true}}}}\nstorage: {{filesystem: {{rootdirectory: {:?}}}}}\nhttp:\n  addr: 127.0.0.1:{port}\n{}",
             folder.path(),
             more_settings(folder.path()),
         );

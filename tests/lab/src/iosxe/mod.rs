@@ -98,6 +98,7 @@ impl Device for Switch {
             password: state.access.password.clone(),
             enable_password: None,
             private_key: Some(self.private_key.clone()),
+            client_certificate: None,
             prefers_key: state.options.key_login,
             identity: Identity::HostKey(state.host_key.fingerprint(HashAlg::Sha256).to_string()),
         })

@@ -19,7 +19,6 @@ use crate::https::{Request, Response, response};
 
 const COOKIE: &str = "APIC-cookie";
 const JSON_RPC: &str = "application/json-rpc";
-const SAVE_COMMANDS: [&str; 2] = ["copy run start", "copy running-config startup-config"];
 const GARBAGE: &str = "<html><head><title>\u{1}{\"imdata\":[";
 
 type Answer = Result<Response, Refusal>;
@@ -137,7 +136,7 @@ impl Exchange<'_> {
             return Some(command_reply(&Value::Null, Err("The lab takes a list of one JSON-RPC call")));
         };
         let command = call["params"]["cmd"].as_str().unwrap_or_default();
-        let passage = match SAVE_COMMANDS.contains(&command) {
+        let passage = match is_save(command) {
             true => state.chassis.pass(Step::Save, "", |_| true, || state.save()).await,
             false => return Some(command_reply(call, Err("% Invalid command at '^' marker."))),
         };
@@ -149,6 +148,14 @@ impl Exchange<'_> {
             Passage::Drop => return None,
         })
     }
+}
+
+/// Each word may be cut short.
+fn is_save(command: &str) -> bool {
+    let words: Vec<_> = command.split_whitespace().collect();
+    let whole = ["copy", "running-config", "startup-config"];
+    words.len() == whole.len()
+        && words.iter().zip(whole).all(|(word, whole)| word.len() >= 3 && whole.starts_with(word))
 }
 
 /// One call gets a bare object for an answer. No source gives the status of an error, so it is the awkward one.

@@ -11,7 +11,8 @@ use super::platform::Platform;
 use super::values;
 use crate::chassis::USERNAME;
 
-const PORTS: u8 = 64;
+/// Each slot, and the number of its ports.
+const MODULES: [(u8, u8); 2] = [(1, 64), (2, 8)];
 
 fn object(class: &str, attributes: Value, children: impl IntoIterator<Item = Value>) -> Value {
     json!({class: {"attributes": attributes, "children": Vec::from_iter(children)}})
@@ -22,7 +23,8 @@ pub(super) fn config(name: &str, password: &str) -> Value {
     let bare = |class, children: Vec<Value>| object(class, json!({}), children);
     let named = |class, name: &str, children: Vec<Value>| object(class, json!({"name": name}), children);
     let enabled = |class| object(class, json!({"adminSt": "enabled"}), []);
-    let ports = (1..=PORTS).map(|number| object("l1PhysIf", json!({"id": format!("eth1/{number}")}), []));
+    let ports = MODULES.into_iter().flat_map(|(slot, ports)| (1..=ports).map(move |port| format!("eth{slot}/{port}")));
+    let ports = ports.map(|id| object("l1PhysIf", json!({"id": id}), []));
     let roles = named("aaaUserDomain", "all", vec![named("aaaUserRole", "network-admin", vec![])]);
     let user = object("aaaUser", json!({"name": USERNAME, "pwd": values::concealed(password)}), [roles]);
     let address = object("ipv4Addr", json!({"addr": "127.0.0.1/8"}), []);

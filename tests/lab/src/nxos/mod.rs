@@ -16,7 +16,7 @@ mod state;
 mod values;
 mod write;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use options::Options;
@@ -52,6 +52,20 @@ impl Switch {
         let mut found = BTreeMap::new();
         self.state.running().flatten("sys".to_owned(), &mut found);
         found
+    }
+
+    /// What a property reads as, whether or not it is set.
+    pub fn effective(&self, dn: &str, property: &str) -> Option<String> {
+        let (class, mut set) = self.objects().remove(dn)?;
+        let default = || Some(values::unset(class, property, self.state.platform.property(class, property)?).into());
+        set.remove(property).or_else(default)
+    }
+
+    /// A line for each object that can be deleted, and for each property that is set and does not name its object.
+    pub fn settings(&self) -> BTreeSet<String> {
+        let mut lines = BTreeSet::new();
+        self.state.running().add_settings("sys", &mut lines);
+        lines
     }
 
     /// What a property was set to. The DN is spelt as the device spells it.

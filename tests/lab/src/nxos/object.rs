@@ -1,6 +1,6 @@
 //! The tree of managed objects. Copies share their subtrees, so a request can work on one and be undone for nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -73,6 +73,13 @@ impl Object {
             child.flatten(format!("{dn}/{rn}"), found);
         }
         found.insert(dn, (self.class(), self.set.clone()));
+    }
+
+    pub(super) fn add_settings(&self, dn: &str, lines: &mut BTreeSet<String>) {
+        let settings = self.set.iter().filter(|(name, _)| self.place.naming().all(|it| it != *name));
+        lines.extend(settings.map(|(name, value)| format!("{dn} {name}={value}")));
+        lines.extend((!self.place.permanent).then(|| dn.to_owned()));
+        self.children.iter().for_each(|(rn, child)| child.add_settings(&format!("{dn}/{rn}"), lines));
     }
 
     /// As a body that would make it, less the permanent objects in which nothing is set.

@@ -11,4 +11,5 @@ mod xml;
 
 pub(crate) use schema::{Kind, Module, Schema, Table};
 pub(crate) use tree::{Attribute, Node};
+pub(crate) use value::Type;
 pub(crate) use xml::escape;

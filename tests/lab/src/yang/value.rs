@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 /// A union; a plain type is a union of one.
 #[derive(Deserialize)]
-pub(super) struct Type(Vec<Member>);
+pub(crate) struct Type(Vec<Member>);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -23,7 +23,7 @@ struct Member {
 }
 
 impl Type {
-    pub(super) fn canonical(&self, text: &str) -> Option<String> {
+    pub(crate) fn canonical(&self, text: &str) -> Option<String> {
         self.0.iter().find_map(|member| member.canonical(text))
     }
 

@@ -5,8 +5,11 @@
 mod client;
 mod command;
 mod datastores;
+mod eos;
 mod faults;
 mod management;
+mod nxos;
 mod quirks;
 mod schema;
+mod sonic;
 mod vendor;

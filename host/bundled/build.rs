@@ -7,7 +7,7 @@ use std::{env, fs};
 use linecard_toolchain::{Options, Toolchain, target_dir_around};
 
 /// Folders under `plugins/`.
-const PROVIDERS: &[&str] = &["iosxe"];
+const PROVIDERS: &[&str] = &["eos", "iosxe", "nxos", "sonic"];
 
 /// Names a folder with a `NAME.wasm` for each provider, to embed in place of building them.
 const PREBUILT: &str = "LINECARD_PREBUILT_PROVIDERS";

@@ -9,9 +9,9 @@ const RUST: &[(&str, &str)] = &[
     ("Cargo.lock", "plugins/Cargo.lock"),
     ("src", "plugins/examples/writer/src"),
     ("examples", "plugins/examples/writer/examples"),
-    ("sdk/Cargo.toml", "plugins/sdk/Cargo.toml"),
-    ("sdk/src", "plugins/sdk/src"),
-    ("sdk/wit", "wit/1.0.0"),
+    ("linecard-sdk/Cargo.toml", "plugins/sdk/Cargo.toml"),
+    ("linecard-sdk/src", "plugins/sdk/src"),
+    ("linecard-sdk/wit", "wit/1.0.0"),
 ];
 const PYTHON: &[(&str, &str)] = &[
     ("app.py", "plugins/examples/netconfd/app.py"),

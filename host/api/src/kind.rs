@@ -131,6 +131,11 @@ impl Kind {
         self.platform.is_none_or(|own| own == platform)
     }
 
+    /// The one platform that a compatible kind configures.
+    pub fn only_platform(&self) -> Option<&'static str> {
+        self.platform
+    }
+
     /// The kind that goes with this one in another role, such as a config's revisions. Native if there is none.
     pub fn related(&self, role: Role) -> &'static Self {
         role.kinds().find(|kind| kind.platform == self.platform).unwrap_or(role.native())

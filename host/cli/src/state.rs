@@ -5,17 +5,19 @@ use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use linecard_engine::{LedgerStore, StoreError};
 use linecard_intent::{FingerprintKey, digest};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::layer_log::LayerLog;
 use crate::seniority::Seniority;
 
 const KEY: &str = "fingerprint.key";
 const LOCK: &str = "lock";
+/// Of the files beside a ledger.
+const FORMAT: u32 = 1;
 /// File systems allow 255 bytes.
 const MAX_STEM: usize = 160;
 
@@ -129,15 +131,24 @@ impl LedgerStore for LedgerFile {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    content: T,
+}
+
 /// A file that is missing holds the default.
 pub(crate) fn read_json<T: DeserializeOwned + Default>(path: &Path) -> anyhow::Result<T> {
     let unreadable = || format!("cannot read {}", path.display());
     let Some(bytes) = read_if_there(path).with_context(unreadable)? else { return Ok(T::default()) };
-    serde_json::from_slice(&bytes).with_context(unreadable)
+    let file: Versioned<serde_json::Value> = serde_json::from_slice(&bytes).with_context(unreadable)?;
+    ensure!(file.version == FORMAT, "{} has format {}, and this linecard knows {FORMAT}", path.display(), file.version);
+    serde_json::from_value(file.content).with_context(unreadable)
 }
 
 pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> anyhow::Result<()> {
-    replace(path, &serde_json::to_vec(value)?).with_context(|| format!("cannot write {}", path.display()))
+    replace(path, &serde_json::to_vec(&Versioned { version: FORMAT, content: value })?)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {

@@ -148,6 +148,9 @@ fn lacking(fallback: Fallback) -> &'static str {
     match fallback {
         Fallback::Transaction => "this device has no transactions, so families are written one by one",
         Fallback::RollbackTimer => "this device has no rollback timer, so nothing undoes a bad change",
+        Fallback::AtomicRollback => {
+            "a rollback is not atomic on this device: the older intent is applied write by write"
+        }
     }
 }
 

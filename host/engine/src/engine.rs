@@ -115,6 +115,9 @@ impl Engine {
             let answers = answers.into_iter().map(|it| it.map_err(|error| provider_failure(provider, &error)));
             states.extend(names.into_iter().zip(answers));
         }
+        for config in states.values_mut().flatten().filter_map(|state| state.config.as_object_mut()) {
+            config.remove(linecard_intent::DEVICE_DEFAULTS);
+        }
         Ok(Reading { endpoint: slot.line.insert(line).connection.endpoint(), states })
     }
 

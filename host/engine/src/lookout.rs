@@ -140,8 +140,12 @@ impl Line {
         if families.is_empty() || !provider.component().exports().watch {
             return Ok(None);
         }
-        let question = fingerprint(&(provider.digest(), provider.terms(), &families));
-        if let Some((_, feed)) = self.lookout.asked.as_ref().filter(|(asked, _)| *asked == question) {
+        // What a device lets one subscribe to may depend on what it holds, so new intent and a lost stream both count.
+        let applied: Vec<_> = report.claims.iter().map(|claim| &claim.applied_digest).collect();
+        let question = fingerprint(&(provider.digest(), provider.terms(), &families, applied));
+        let stands =
+            |(asked, feed): &&(u64, Option<Feed>)| *asked == question && feed.as_ref() == self.lookout.live_feed();
+        if let Some((_, feed)) = self.lookout.asked.as_ref().filter(stands) {
             return Ok(feed.clone());
         }
         let mut crew = Crew::new(Some(self.connection.link()), scrubber.clone());

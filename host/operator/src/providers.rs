@@ -5,6 +5,7 @@
 
 mod copies;
 mod fetch;
+mod gate;
 mod preview;
 mod reconcile;
 
@@ -28,6 +29,9 @@ type LoadError = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Unserved {
+    /// The operator has just started, and has not yet tried.
+    #[error("a Provider that serves this device is being loaded")]
+    Loading,
     #[error("Provider/{0} serves this device and is not loaded; no other code stands in for it")]
     Waiting(String),
     #[error(transparent)]
@@ -39,6 +43,7 @@ pub(crate) struct Providers {
     cache: Arc<Cache>,
     bundled: Vec<Provider>,
     /// By the name of the Provider object: the version that serves and, during a swap, the next.
+    /// There is an entry, if only an empty one, once loading has been tried.
     loaded: RwLock<HashMap<String, Vec<Provider>>>,
     clearances: Mutex<Vec<Clearance>>,
 }
@@ -99,7 +104,8 @@ impl Providers {
             if let Some(swap) = swap.filter(|swap| swap.name == object.name()) {
                 candidates.extend(swap.to.cloned());
             } else if let Some(version) = serving(object).filter(|version| version.platform == device.spec.platform) {
-                let found = loaded.get(object.name()).into_iter().flatten().find(|it| it.digest() == version.digest);
+                let versions = loaded.get(object.name()).ok_or(Unserved::Loading)?;
+                let found = versions.iter().find(|it| it.digest() == version.digest);
                 candidates.push(found.cloned().ok_or_else(|| Unserved::Waiting(object.name().to_owned()))?);
             }
         }

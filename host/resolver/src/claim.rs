@@ -73,7 +73,8 @@ impl Resolver<'_> {
         if config.kind.reaches(platform) {
             return Ok(());
         }
-        let message = format!("Device {name:?} is of platform {platform:?}, which this kind does not configure");
+        let own = config.kind.only_platform().unwrap_or_default();
+        let message = format!("Device {name:?} is of platform {platform:?}, and this kind configures only {own:?}");
         Err(Problem::invalid(&object_name(config), Field::dotted("spec.deviceRef.name"), message))
     }
 

@@ -5,10 +5,11 @@ use std::net::Ipv6Addr;
 use std::num::NonZeroU16;
 use std::sync::Arc;
 
-use linecard_api::{ConfigSpec, Device, DeviceConfig, DeviceSpec, Document, Reference, Source};
+use linecard_api::{ConfigSpec, Device, DeviceConfig, DeviceSpec, Document, Reference, Source, Tls};
 use linecard_intent::{Field, Problem};
 use linecard_resolver::envelope::{Envelope, Expansion, Listed};
 use linecard_resolver::{Schemas, SecretData, Spot, object_name};
+use linecard_sandbox::Transport;
 use serde_json::Value;
 
 use super::inventory::{Inventory, key};
@@ -43,8 +44,8 @@ impl Repositories {
                 diagnostics.error(root, providers.unknown(platform));
                 continue;
             };
-            let mut import =
-                Import { inventory, namespace, platform, schemas: lineup.schemas().collect(), diagnostics };
+            let (schemas, transport) = (lineup.schemas().collect(), lineup.transport());
+            let mut import = Import { inventory, namespace, platform, schemas, transport, diagnostics };
             match Envelope::read(platform, documents.iter().map(|(spot, value)| (spot.clone(), value))) {
                 Ok(envelope) if envelope.devices().next().is_none() => {
                     diagnostics.error(root, "no managed device is listed")
@@ -62,6 +63,7 @@ struct Import<'a> {
     namespace: &'a str,
     platform: &'a str,
     schemas: Schemas<'a>,
+    transport: Transport,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -123,6 +125,7 @@ impl Import<'_> {
             address,
             port,
             credentials_ref: Reference::to(secret),
+            tls: Tls { insecure: self.transport != Transport::Netconf && is_insecure(self.platform), ..Tls::default() },
             ..DeviceSpec::default()
         };
         let device = Arc::new(Device::new(self.namespace, &name, spec));
@@ -142,6 +145,11 @@ fn credentials(platform: &str) -> Result<SecretData, String> {
         }
     };
     ["username", "password"].into_iter().map(entry).collect()
+}
+
+/// That provider checks no certificate unless told to. Here it is the other way round.
+fn is_insecure(platform: &str) -> bool {
+    std::env::var(format!("{platform}_insecure").to_uppercase()).is_ok_and(|value| value == "true" || value == "1")
 }
 
 /// Reads `host`, `host:port` or a URL.

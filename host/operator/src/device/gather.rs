@@ -27,11 +27,12 @@ pub(super) struct Gathered {
 impl Visit<'_> {
     pub(super) async fn gather(&self) -> Result<Gathered, Halt> {
         let lineup = self.devices.providers.lineup(self.device).map_err(|error| match error {
-            Unserved::Waiting(_) => Obstacle::ProviderNotLoaded(error.to_string()),
+            Unserved::Loading => Halt::Superseded,
+            Unserved::Waiting(_) => Obstacle::ProviderNotLoaded(error.to_string()).into(),
             Unserved::Lineup(error) => {
                 let problem =
                     Problem::unresolved(&object_name(self.device), Field::dotted("spec.platform"), error.to_string());
-                Obstacle::NoProvider(problem.to_string())
+                Obstacle::NoProvider(problem.to_string()).into()
             }
         })?;
         let gathered = self.gather_for(lineup).await?;

@@ -2,24 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use linecard_api::{Device, DevicePhase};
-use linecard_engine::{ClaimReport, Contact, Lineup, Provider, Report};
+use linecard_engine::{ClaimReport, Contact, FamilyReport, Lineup, Provider, Report};
 use linecard_intent::{Change, Fate, display};
 
-use super::{Providers, Swap};
+use super::{Providers, Swap, Unserved};
 use crate::cache::Key;
 use crate::device::Devices;
 
 const DEVICES_AT_ONCE: usize = 16;
+/// A device that is in the middle of a change is looked at again, or an edit of its intent would let any version by.
+const LOOKS: u32 = 3;
+const TIME_TO_SETTLE: Duration = Duration::from_secs(1);
 
 /// A device whose code a swap changes.
 pub(super) struct Reached {
     device: Arc<Device>,
     /// None if nothing could serve it before the swap.
     before: Option<Lineup>,
-    after: Lineup,
+    /// None while it waits for another Provider.
+    after: Option<Lineup>,
 }
 
 impl Reached {
@@ -31,10 +36,9 @@ impl Reached {
     pub(super) fn newcomers(&self) -> BTreeSet<String> {
         let digest = |lineup: &Lineup, family| lineup.provider_of(family).map(Provider::digest).map(str::to_owned);
         let before = |family| self.before.as_ref().and_then(|before| digest(before, family));
-        let families = self.after.schemas().map(|(family, _)| family);
-        families
-            .filter_map(|family| digest(&self.after, family).filter(|after| Some(after) != before(family).as_ref()))
-            .collect()
+        let Some(after) = &self.after else { return BTreeSet::new() };
+        let families = after.schemas().map(|(family, _)| family);
+        families.filter_map(|family| digest(after, family).filter(|new| Some(new) != before(family).as_ref())).collect()
     }
 }
 
@@ -44,11 +48,12 @@ pub(super) struct Preview {
     pub(super) unchanged: HashSet<Key>,
     /// What would change or fail on each of the others that is in sync.
     pub(super) harmed: BTreeMap<Key, Vec<String>>,
+    pub(super) unread: Vec<Key>,
 }
 
 impl Providers {
     /// Fails if the swap would leave a device that is served now with a lineup that cannot work.
-    pub(super) fn reached_by(&self, swap: Swap) -> Result<Vec<Reached>, super::Unserved> {
+    pub(super) fn reached_by(&self, swap: Swap) -> Result<Vec<Reached>, Unserved> {
         let devices: Vec<_> = self.cache.read().devices.all().map(|stored| stored.object.clone()).collect();
         let digests = |lineup: &Lineup| lineup.providers().map(|it| it.digest().to_owned()).collect::<Vec<_>>();
         let mut reached = Vec::new();
@@ -56,8 +61,10 @@ impl Providers {
             let before = self.lineup(&device).ok();
             match self.lineup_after(&device, Some(swap)) {
                 Ok(after) if before.as_ref().map(digests) != Some(digests(&after)) => {
-                    reached.push(Reached { device, before, after });
+                    reached.push(Reached { device, before, after: Some(after) });
                 }
+                Err(Unserved::Loading) => return Err(Unserved::Loading),
+                Err(Unserved::Waiting(_)) => reached.push(Reached { device, before, after: None }),
                 Err(error) if before.is_some() && swap.to.is_some() => return Err(error),
                 _ => {}
             }
@@ -76,7 +83,7 @@ pub(super) async fn preview(devices: &Devices, reached: &[Reached], failures_har
         match harm {
             Some(harm) if harm.is_empty() => drop(preview.unchanged.insert(key)),
             Some(harm) => drop(preview.harmed.insert(key, harm)),
-            None => {}
+            None => preview.unread.push(key),
         }
     }
     preview
@@ -85,17 +92,28 @@ pub(super) async fn preview(devices: &Devices, reached: &[Reached], failures_har
 /// None if the device cannot tell now. The engine then holds the same gate at its next run.
 async fn harm(devices: &Devices, reached: &Reached, failures_harm: bool) -> Option<Vec<String>> {
     let Reached { device, before, after } = reached;
-    device.status.as_ref().filter(|status| status.phase == DevicePhase::Ready)?;
-    let findings = async |lineup: &Lineup| Some(findings(&devices.plan(device, lineup.clone()).await?, failures_harm));
-    let first = findings(after).await?;
-    if first.is_empty() {
-        return Some(Vec::new());
+    let is_away = device.status.as_ref().is_some_and(|status| status.phase == DevicePhase::Unreachable);
+    let after = after.as_ref().filter(|_| !is_away && !device.spec.paused && !device.is_terminating())?;
+    let findings_of = async |it: &Lineup| Some(findings(&devices.plan(device, it.clone()).await?, failures_harm));
+    for look in 0..LOOKS {
+        tokio::time::sleep(TIME_TO_SETTLE * look).await;
+        let first = findings_of(after).await?;
+        if first.is_empty() {
+            return Some(Vec::new());
+        }
+        let current = devices.plan(device, before.clone()?).await;
+        let current = current.filter(|it| matches!(it.contact, Contact::Reached(_)))?;
+        // The device's own runs go on meanwhile, so only what shows both before and after `current` is certain.
+        let (own, mut suspects) = (findings(&current, failures_harm), findings_of(after).await?);
+        suspects.retain(|finding| !own.contains(finding) && !fails_already(&current, finding));
+        let certain =
+            suspects.iter().filter(|finding| first.contains(finding) && !is_about_to_change(&current, finding));
+        let harm: Vec<String> = certain.map(|finding| finding.text.clone()).collect();
+        if suspects.is_empty() || !harm.is_empty() {
+            return Some(harm);
+        }
     }
-    // A change that the serving code would make too is not the swap's. Nor is one that it has just made.
-    let current = devices.plan(device, before.clone()?).await.filter(|it| matches!(it.contact, Contact::Reached(_)))?;
-    let second = findings(after).await?;
-    let lasting = second.into_iter().filter(|finding| first.contains(finding) && is_in_sync(&current, finding));
-    Some(lasting.map(|finding| finding.text).collect())
+    None
 }
 
 #[derive(PartialEq)]
@@ -104,6 +122,17 @@ struct Finding {
     claim: Option<usize>,
     family: Option<String>,
     text: String,
+}
+
+impl Finding {
+    fn claim_in<'a>(&self, report: &'a Report) -> Option<&'a ClaimReport> {
+        report.claims.get(self.claim?)
+    }
+
+    fn families_in<'a>(&self, report: &'a Report) -> impl Iterator<Item = &'a FamilyReport> {
+        let families = self.claim_in(report).into_iter().flat_map(|claim| &claim.families);
+        families.filter(|it| self.family.as_ref().is_none_or(|name| *name == it.family))
+    }
 }
 
 fn findings(report: &Report, failures_harm: bool) -> Vec<Finding> {
@@ -134,11 +163,14 @@ fn would_write(fate: &Fate) -> bool {
     matches!(fate, Fate::Planned | Fate::AwaitingApproval { .. })
 }
 
-fn is_in_sync(current: &Report, finding: &Finding) -> bool {
-    let Some(claim) = finding.claim.and_then(|claim| current.claims.get(claim)) else { return true };
-    let mut families = claim.families.iter().filter(|it| finding.family.as_ref().is_none_or(|name| *name == it.family));
-    claim.problems.is_empty()
-        && families.all(|family| family.failure.is_none() && !family.differences.iter().any(|it| would_write(&it.fate)))
+/// The new version may be the cure.
+fn fails_already(current: &Report, finding: &Finding) -> bool {
+    let has_problems = finding.claim_in(current).is_some_and(|claim| !claim.problems.is_empty());
+    has_problems || finding.families_in(current).any(|family| family.failure.is_some())
+}
+
+fn is_about_to_change(current: &Report, finding: &Finding) -> bool {
+    finding.families_in(current).flat_map(|family| &family.differences).any(|it| would_write(&it.fate))
 }
 
 fn describe(family: &str, change: &Change) -> String {

@@ -1,21 +1,21 @@
 //! Brings one Provider's version in: fetch, verify, compile, preview, and only then switch.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use linecard_api::{HeldChange, Promotion, ProviderSource, ProviderVersion, Role, names};
+use linecard_api::{ProviderSource, ProviderVersion, names};
 use linecard_engine::Provider;
 use linecard_sandbox::Component;
 use linecard_supply::{Fault, Fetched, enlist, terms_of};
 use parking_lot::Mutex;
 
 use super::fetch::Fetcher;
-use super::preview::{Reached, preview};
+use super::gate::{Gate, PREVIEW_LASTS};
 use super::{Providers, Swap, serving};
 use crate::Error;
-use crate::cache::{Definition, Key};
+use crate::cache::Key;
 use crate::cluster::Cluster;
 use crate::device::Devices;
 use crate::queue::Next;
@@ -23,8 +23,7 @@ use crate::status::provider::{self as status, Standing};
 
 const RETRY_PASSING_FAULT: Duration = Duration::from_secs(5);
 const LONGEST_RETRY: Duration = Duration::from_mins(5);
-/// What is held is previewed again, as the devices or their intent may have changed.
-const PREVIEW_LASTS: Duration = Duration::from_mins(5);
+const RETRY_WHILE_LOADING: Duration = Duration::from_secs(1);
 
 type Object = linecard_api::Provider;
 
@@ -41,8 +40,7 @@ pub(crate) struct Controller {
 struct Memory {
     uid: String,
     offer: Option<Offer>,
-    /// What was held, for which generation, and since when.
-    held: Option<(HeldChange, Option<i64>, Instant)>,
+    gate: Gate,
     /// The generation and the loaded digest that devices were last told of.
     announced: Option<(Option<i64>, Option<String>)>,
 }
@@ -95,28 +93,31 @@ struct Turn<'a> {
 
 impl Turn<'_> {
     async fn take(mut self, invalid: Option<Fault>) -> Next {
-        let (Controller { cluster, namespace, .. }, object) = (self.controller, self.object);
+        let (Controller { cluster, namespace, providers, .. }, object) = (self.controller, self.object);
         let mut version = serving(object).cloned();
         let mut unloaded = self.load_serving().await.err();
+        providers.loaded.write().entry(object.name().to_owned()).or_default();
         self.announce(version.as_ref());
-        if !object.is_terminating() {
+
+        let standing = if object.is_terminating() {
+            match self.gate(None).await {
+                None => return Ok(Some(RETRY_WHILE_LOADING)),
+                Some(Standing::Current) => return cluster.set_finalizer(object, false).await.map(|()| None),
+                Some(held) => held,
+            }
+        } else {
             cluster.set_finalizer(object, true).await?;
-        }
-        let standing = match invalid {
-            _ if object.is_terminating() => match self.gate(None).await {
-                Standing::Current => return cluster.set_finalizer(object, false).await.map(|()| None),
-                held => held,
-            },
-            Some(fault) => Standing::Failed(fault),
-            None => match self.successor().await {
+            let successor = match invalid {
+                Some(fault) => Err(fault),
+                None => self.successor().await,
+            };
+            match successor {
                 Err(fault) => Standing::Failed(fault),
                 Ok(None) => Standing::Current,
                 Ok(Some((fetched, next))) => {
-                    let is_new = version.as_ref().is_none_or(|version| version.digest != next.digest());
-                    // Bundled code has no earlier version to stand by, so the engine holds each device instead.
-                    let upgraded = version.as_ref().is_some_and(|version| version.source.bundled.is_some())
-                        && fetched.is_bundled();
-                    let standing = if is_new && !upgraded { self.gate(Some(&next)).await } else { Standing::Current };
+                    let is_gated = version.as_ref().is_none_or(|version| needs_preview(version, &fetched));
+                    let standing = if is_gated { self.gate(Some(&next)).await } else { Some(Standing::Current) };
+                    let Some(standing) = standing else { return Ok(Some(RETRY_WHILE_LOADING)) };
                     if let Standing::Current = standing {
                         let source = cluster.preserve(namespace, object, &fetched).await?;
                         version = Some(describe(&fetched.component, source, self.stamp()));
@@ -125,7 +126,7 @@ impl Turn<'_> {
                     }
                     standing
                 }
-            },
+            }
         };
         let retry_loading = unloaded.as_ref().map(|_| RETRY_PASSING_FAULT);
         self.publish(version, unloaded, &standing).await?;
@@ -153,14 +154,17 @@ impl Turn<'_> {
     /// What the source offers, unless that is what already serves.
     async fn successor(&mut self) -> Result<Option<(Fetched, Provider)>, Fault> {
         let (spec, stamp) = (&self.object.spec, self.stamp());
-        let serving = serving(self.object).filter(|it| it.fetched_for == stamp && self.loaded(&it.digest).is_some());
+        let serving = serving(self.object).filter(|it| it.fetched_for == stamp);
+        // A tag that is not polled stays where it was, even if what it named can no longer be had.
         if serving.is_some() && spec.source.oci.as_ref().is_some_and(|oci| oci.poll_interval.is_none()) {
             self.memory.offer = None;
             return Ok(None);
         }
         let fetched = self.offer(stamp).await?;
         spec.digest.iter().try_for_each(|pin| fetched.check_digest(pin))?;
-        if serving.is_some_and(|version| version.digest == fetched.component.digest()) {
+        if serving.is_some_and(|version| {
+            version.digest == fetched.component.digest() && self.loaded(&version.digest).is_some()
+        }) {
             return Ok(None);
         }
         let next = self.enlist(fetched.component.clone(), fetched.is_bundled())?;
@@ -186,38 +190,10 @@ impl Turn<'_> {
         self.memory.offer.insert(offer).fetched.clone()
     }
 
-    /// Decides whether `to` may take over, or with None whether the Provider may go.
-    async fn gate(&mut self, to: Option<&Provider>) -> Standing {
-        let (Controller { providers, devices, cluster, .. }, object) = (self.controller, self.object);
-        let reached = match providers.reached_by(Swap { name: object.name(), to }) {
-            Ok(reached) => reached,
-            Err(error) => return Standing::Failed(Fault::new("BadDescription", error)),
-        };
-        let digests: BTreeSet<String> = reached.iter().flat_map(Reached::newcomers).collect();
-        let approved = digests.iter().all(|digest| object.spec.approved_digests.contains(digest));
-        if (approved && !digests.is_empty()) || object.spec.promotion == Promotion::Immediate {
-            providers.clear(digests, reached.iter().map(Reached::key).collect());
-            return Standing::Current;
-        }
-        // A CRD must not hang on its objects. Each device is still held by the engine if it would change.
-        if cluster.cache.read().definitions.get(Role::Provider.native()) != Some(&Definition::Installed) {
-            return Standing::Current;
-        }
-        let generation = object.metadata.generation;
-        self.memory.held.take_if(|(held, held_for, since)| {
-            !held.digests.iter().eq(&digests) || *held_for != generation || since.elapsed() >= PREVIEW_LASTS
-        });
-        if let Some((held, ..)) = &self.memory.held {
-            return Standing::Held(held.clone());
-        }
-        let preview = preview(devices, &reached, to.is_some()).await;
-        if preview.harmed.is_empty() {
-            providers.clear(digests, preview.unchanged);
-            return Standing::Current;
-        }
-        let held = status::held(digests, &preview.harmed);
-        self.memory.held = Some((held.clone(), generation, Instant::now()));
-        Standing::Held(held)
+    /// Whether `to` may take over, or with None whether the Provider may go. None if that cannot be told yet.
+    async fn gate(&mut self, to: Option<&Provider>) -> Option<Standing> {
+        let Controller { providers, devices, .. } = self.controller;
+        self.memory.gate.judge(providers, devices, self.object, to).await
     }
 
     async fn publish(
@@ -295,6 +271,11 @@ impl Turn<'_> {
         let asked = serde_json::json!([spec.source, spec.digest, self.object.annotation(names::SYNC_ANNOTATION)]);
         linecard_intent::digest([asked.to_string()])
     }
+}
+
+/// Bundled code has no earlier version to stand by after an upgrade, so the engine holds each device instead.
+fn needs_preview(serving: &ProviderVersion, fetched: &Fetched) -> bool {
+    serving.digest != fetched.component.digest() && !(serving.source.bundled.is_some() && fetched.is_bundled())
 }
 
 fn describe(component: &Component, source: ProviderSource, fetched_for: String) -> ProviderVersion {

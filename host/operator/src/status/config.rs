@@ -127,6 +127,10 @@ fn fallback(config: &DeviceConfig, fallback: Fallback) -> TransportFallback {
             ("ConfirmedCommit", "spec.confirmTimeoutSeconds set but auto-revert path is unavailable on this transport")
         }
         Fallback::RollbackTimer => ("ConfirmedCommit", "this device has no timer to roll a bad change back"),
+        Fallback::AtomicRollback => (
+            "AtomicRollback",
+            "spec.rollbackTo is not atomic on this device: the older intent is applied write by write",
+        ),
     };
     let reason = "non-transactional reconcile".to_owned();
     TransportFallback { safeguard: safeguard.to_owned(), reason, message: message.to_owned() }

@@ -19,13 +19,13 @@ pub(crate) enum Standing {
     Failed(Fault),
 }
 
-pub(crate) fn held(digests: BTreeSet<String>, harmed: &BTreeMap<Key, Vec<String>>) -> HeldChange {
+pub(crate) fn held(digests: &BTreeSet<String>, harmed: &BTreeMap<Key, Vec<String>>) -> HeldChange {
     let shown = |(key, changes): (&Key, &Vec<String>)| PreviewedDevice {
         device: name(key),
         changes: first_few(changes.iter().cloned()),
     };
     let devices = harmed.iter().take(MAX_LINES).map(shown).collect();
-    HeldChange { digests: digests.into_iter().collect(), device_count: count(harmed.len()), devices }
+    HeldChange { digests: digests.iter().cloned().collect(), device_count: count(harmed.len()), devices }
 }
 
 /// `unloaded` is why `serving` could not be loaded again.
@@ -93,7 +93,7 @@ fn held_message(provider: &Provider, held: &HeldChange) -> String {
     )
 }
 
-fn name(device: &Key) -> String {
+pub(crate) fn name(device: &Key) -> String {
     format!("{}/{}", device.namespace, device.name)
 }
 

@@ -107,7 +107,7 @@ fn a_compatible_kind_has_its_own_defaults_and_platform() {
     let kind = Role::Config.kinds().find(|kind| kind.is_compatible()).unwrap();
     let world = World::of(&object(kind.name, "c", "deviceRef: {name: sw1}"));
     assert!(world.claim().policy.keep_relinquished && world.claim().policy.allow_fallback);
-    assert!(world.problem().contains("which this kind does not configure"));
+    assert!(world.problem().contains("this kind configures only"));
     let native = World::of(&config("confirmTimeoutSeconds: 30")).claim().policy;
     assert!(native.transactional && !native.keep_relinquished && !native.allow_fallback);
 }

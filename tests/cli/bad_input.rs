@@ -52,7 +52,7 @@ fn faults_in_intent() {
             "Secret \"gone\" is not in the input",
         ),
         (
-            with("{system: {enable_secret: 'hunter2 and more'}}"),
+            with("{system: {enable_secret: \"hunter2\\nand more\"}}"),
             "8: DeviceConfig/c: spec.source.inline.system.enable_secret",
             "",
         ),

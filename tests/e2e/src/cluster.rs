@@ -31,9 +31,7 @@ struct Plane {
 impl Plane {
     async fn start() -> Self {
         let servers = linecard_lab::Cluster::start(scratch()).await.expect("the API server starts");
-        // This fails only if one is installed already.
-        #[expect(deprecated, reason = "ring is the one implementation that the workspace builds")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        crate::use_ring();
         let kubeconfig = Kubeconfig::read_from(servers.kubeconfig()).expect("the lab wrote a kubeconfig");
         let config = Config::from_custom_kubeconfig(kubeconfig, &Default::default()).await;
         let mut config = config.expect("the kubeconfig is sound");
@@ -224,6 +222,12 @@ impl Drop for Cluster {
         self.delete_all("Device");
         if let Turn::Alone { .. } = self.turn {
             Kind::all().filter(|kind| !kind.is_namespaced()).for_each(|kind| self.delete_all(kind.name));
+            // A Provider serves until its finalizer has gone, which would reach into the next test.
+            for name in self.names("Provider") {
+                let release = Patch::Merge(json!({"metadata": {"finalizers": null}}));
+                // It fails if the operator was quicker.
+                let _ = block_on(self.api("Provider").patch(&name, &PatchParams::default(), &release));
+            }
             PLANE.operator.lock().forget_arguments();
         }
         if thread::panicking() {

@@ -19,11 +19,14 @@ mod binary;
 mod cli;
 mod cluster;
 mod device;
+mod eos;
 mod iosxe;
 mod manifest;
+mod nxos;
 mod object;
 mod operator;
 mod process;
+mod sonic;
 pub mod vendor;
 mod wait;
 
@@ -31,8 +34,18 @@ pub use binary::linecard;
 pub use cli::{Cli, Outcome};
 pub use cluster::Cluster;
 pub use device::Simulated;
+pub use eos::Arista;
 pub use iosxe::{Switch, native};
 pub use linecard_lab::{Device, Effect, Fault, Rule, Step};
 pub use manifest::{Manifest, config, config_map, object, port, secret, vlans, yaml};
+pub use nxos::Nexus;
 pub use object::{Object, Status};
+pub use sonic::Sonic;
 pub use wait::{assert_mentions, block_on, until, until_eq};
+
+/// Chooses the cryptography that TLS clients use.
+pub fn use_ring() {
+    // This fails only if one is installed already.
+    #[expect(deprecated, reason = "ring is the one implementation that the workspace builds")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}

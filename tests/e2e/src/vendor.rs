@@ -4,11 +4,18 @@
 //! later still has its own checked, by itself.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{fs, mem, thread};
 
-use linecard_test_support::shared;
+use linecard_test_support::{repo_root, shared, tool};
 use parking_lot::{Condvar, Mutex};
+
+/// The platforms whose `validate` checks one file in a call, with the script that gives it many.
+const TAKE_ONE_FILE: &[(&str, &str)] =
+    &[("nxos", "tests/e2e/validate_each.py"), ("sonic", "tests/support/validate_sonic.py")];
+/// Its `validate` knows no commands. The tests of its tables hold them against what pyavd renders.
+const UNCHECKED: &str = "eos";
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { payloads: BTreeMap::new(), devices_up: 0, is_closed: false });
 static DEVICE_ENDED: Condvar = Condvar::new();
@@ -69,10 +76,19 @@ pub fn validate_all() -> usize {
 }
 
 impl Validator {
+    fn command(&self, script: PathBuf) -> Command {
+        let Some((_, driver)) = TAKE_ONE_FILE.iter().find(|(platform, _)| *platform == self.platform) else {
+            return Command::new(script);
+        };
+        let mut command = Command::new(tool("python3"));
+        command.arg("-B").arg(repo_root().join(driver)).arg(script);
+        command
+    }
+
     fn check(&self, payloads: &BTreeSet<String>) {
-        let Some(shared) = shared().filter(|_| !payloads.is_empty()) else { return };
+        let Some(shared) = shared().filter(|_| !payloads.is_empty() && self.platform != UNCHECKED) else { return };
         let folder = tempfile::tempdir().expect("a folder can be made");
-        let mut command = Command::new(shared.join("vendors").join(self.platform).join("validate"));
+        let mut command = self.command(shared.join("vendors").join(self.platform).join("validate"));
         command.args(&self.arguments);
         for (number, payload) in payloads.iter().enumerate() {
             let file =

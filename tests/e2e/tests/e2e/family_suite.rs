@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{env, fs, thread};
 
-use linecard_e2e::{Cli, Device, Simulated, config, vendor, yaml};
-use linecard_lab::iosxe;
+use linecard_e2e::{Arista, Cli, Device, Nexus, Simulated, Sonic, vendor, yaml};
+use linecard_lab::{iosxe, nxos};
 use linecard_test_support::repo_root;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -19,7 +19,10 @@ type Runner = fn(&[Example]) -> Vec<String>;
 /// Each bundled provider, with the way to start a device for one of its examples.
 #[rustfmt::skip]
 const PLATFORMS: &[(&str, Runner)] = &[
+    ("eos", |examples| run_all(examples, |_| Lab::plain(Arista::start(DEVICE)))),
     ("iosxe", |examples| run_all(examples, iosxe_device)),
+    ("nxos", |examples| run_all(examples, nxos_device)),
+    ("sonic", |examples| run_all(examples, |_| Lab::plain(Sonic::start(DEVICE)))),
 ];
 
 /// A fresh device, whose edits go to the vendor's `validate` in its strictest mode.
@@ -27,6 +30,14 @@ struct Lab<D: Device> {
     device: Simulated<D>,
     /// The arguments with which `validate` takes a whole configuration, if it does.
     whole_config: Option<Vec<&'static str>>,
+    /// What must be the same before and after.
+    config: fn(&Simulated<D>) -> String,
+}
+
+impl<D: Device> Lab<D> {
+    fn plain(device: Simulated<D>) -> Self {
+        Self { device, whole_config: None, config: |device| device.show() }
+    }
 }
 
 /// An example called `NAME.c8000v.yaml` gets a router.
@@ -36,7 +47,13 @@ fn iosxe_device(example: &str) -> Lab<iosxe::Switch> {
     Lab {
         device: Simulated::new(switch, &["--platform", model.name(), "--strict"]),
         whole_config: Some(vec!["--platform", model.name(), "--full"]),
+        config: |device| device.show(),
     }
+}
+
+fn nxos_device(_: &str) -> Lab<nxos::Switch> {
+    let config = |device: &Nexus| Vec::from_iter(device.configured()).join("\n");
+    Lab { device: Nexus::start(DEVICE), whole_config: Some(Vec::new()), config }
 }
 
 struct Example {
@@ -80,21 +97,21 @@ fn run_all<D: Device>(examples: &[Example], start: fn(&str) -> Lab<D>) -> Vec<St
     failures.into_inner()
 }
 
-fn run(example: &Example, Lab { device, whole_config }: &Lab<impl Device>) -> Result<(), String> {
-    let (cli, before) = (Cli::with(device), device.show());
+fn run(example: &Example, Lab { device, whole_config, config }: &Lab<impl Device>) -> Result<(), String> {
+    let (cli, before) = (Cli::with(device), config(device));
     let (provider, file) = (format!("bundled:{}", example.platform), example.file.to_str().unwrap());
     let tested = cli.run(&["provider", "test", &provider, "-e", file, "-f", "manifests", "--change-device", DEVICE]);
     if tested.code != Some(0) {
         return Err(tested.stdout + &tested.stderr);
     }
     // The suite sees only what the provider reads.
-    if let Some(difference) = first_difference(&before, &device.show()) {
+    if let Some(difference) = first_difference(&before, &config(device)) {
         return Err(format!("the device's own configuration was not put back: {difference}"));
     }
     let Some(arguments) = whole_config else { return Ok(()) };
     for (part, name) in [("given", "given"), ("intent", "intent"), ("update", "intent")] {
         let Some(intent) = example.parts.get(part) else { continue };
-        let applied = cli.put(config(name, DEVICE, &intent.to_string())).apply();
+        let applied = cli.put(linecard_e2e::config(name, DEVICE, &intent.to_string())).apply();
         if applied.code != Some(0) {
             return Err(applied.stdout + &applied.stderr);
         }
@@ -137,9 +154,13 @@ fn every_family_has_an_example() {
     assert!(missing.is_empty(), "these have no example: {missing:?}");
 }
 
+/// The names of the providers in the binary.
+pub(crate) fn bundled() -> BTreeSet<String> {
+    let said = Cli::default().run(&["provider", "inspect", "bundled:none"]).fails(&["is not bundled"]);
+    said.rsplit_once("these are: ").unwrap().1.trim().split(", ").map(str::to_owned).collect()
+}
+
 #[test]
 fn every_bundled_provider_is_in_the_suite() {
-    let said = Cli::default().run(&["provider", "inspect", "bundled:none"]).fails(&["is not bundled"]);
-    let bundled: BTreeSet<_> = said.rsplit_once("these are: ").unwrap().1.trim().split(", ").collect();
-    assert_eq!(bundled, PLATFORMS.iter().map(|(platform, _)| *platform).collect());
+    assert_eq!(bundled(), PLATFORMS.iter().map(|(platform, _)| platform.to_string()).collect());
 }

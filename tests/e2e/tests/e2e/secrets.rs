@@ -119,7 +119,10 @@ fn a_planted_secret_is_in_no_plan_rendering_or_state_file() {
     said += &cli.put(unfit).apply().fails(&["v3_authentication.password"]);
     assert_clean("the output", &said, &switch);
     for file in fs::read_dir(cli.folder().join("state")).unwrap() {
-        assert_clean("the state", &fs::read_to_string(file.unwrap().path()).unwrap(), &switch);
+        let bytes = fs::read(file.unwrap().path()).unwrap();
+        let text = io::read_to_string(GzDecoder::new(&bytes[..]))
+            .unwrap_or_else(|_| String::from_utf8(bytes.clone()).unwrap());
+        assert_clean("the state", &text, &switch);
     }
 }
 
@@ -149,7 +152,9 @@ fn a_secret_that_reads_back_hashed_is_written_only_when_it_or_the_hash_changes()
 
 #[test]
 fn a_hash_that_the_device_holds_is_not_written_and_another_is_written_once() {
-    let noc = |hash| config("users", "sw1", &format!("aaa: {{usernames: [{{name: noc, secret: '{hash}', secret_encryption: 9}}]}}"));
+    let noc = |hash| {
+        config("users", "sw1", &format!("aaa: {{usernames: [{{name: noc, secret: '{hash}', secret_encryption: 9}}]}}"))
+    };
     let switch = Switch::start("sw1");
     switch.by_hand(&native("<username><name>noc</name><secret><encryption>9</encryption><secret>$9$salt$first</secret></secret></username>"));
     let cli = Cli::with(&switch);

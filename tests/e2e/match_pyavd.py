@@ -27,6 +27,8 @@ def main() -> None:
     strangers, count = set(), 0
     for case in cases:
         rendered = {line.strip() for line in get_device_config(case["intent"]).splitlines()}
+        # Some templates spell the default VRF out, which a device never prints.
+        rendered |= {line.replace(" vrf default", "") for line in rendered}
         commands = [line for line in case["typed"].splitlines() if not SESSION.fullmatch(line)]
         strangers |= {command for command in commands if not is_known(command, rendered)}
         count += len(commands)

@@ -75,6 +75,9 @@ pub(crate) struct Entry {
     /// Empty once every owner was deleted without taking the leaf along. It is then never removed.
     pub(crate) owners: BTreeSet<ObjectName>,
     pub(crate) prior: Reading,
+    /// What the device also held then, and `prior` leaves out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) prior_lacks: Option<String>,
     /// The intent that was verified on the device.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) applied: Option<Value>,

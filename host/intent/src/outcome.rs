@@ -143,6 +143,8 @@ pub enum WhyLeft {
     ChangedByHand,
     /// The entry holds this, which is not Linecard's.
     Holds(String),
+    /// What stood before held this, which the provider has no key for.
+    EarlierValuePartial(String),
     EarlierValueSecret,
     EarlierValueUnknown,
     UnknownToProvider,
@@ -154,6 +156,7 @@ impl fmt::Display for LeftBehind {
         match &self.why {
             WhyLeft::ChangedByHand => f.write_str("it was changed by hand"),
             WhyLeft::Holds(child) => write!(f, "it holds {child}, which Linecard does not own"),
+            WhyLeft::EarlierValuePartial(name) => write!(f, "what stood before held {name}, which cannot be written"),
             WhyLeft::EarlierValueSecret => f.write_str("what stood before was a secret, and was not kept"),
             WhyLeft::EarlierValueUnknown => f.write_str("the ledger that knew what stood before was lost"),
             WhyLeft::UnknownToProvider => f.write_str("the current provider does not know it"),

@@ -21,6 +21,8 @@ pub(crate) struct Line {
     pub(crate) body: Option<String>,
     /// Whether a table has accounted for it.
     pub(crate) visited: Cell<bool>,
+    /// Whether it is one of a table's commands, in a form that the table cannot read.
+    pub(crate) is_strange: Cell<bool>,
 }
 
 impl Line {
@@ -53,8 +55,17 @@ impl Line {
     fn append(&mut self, line: Self, depth: usize) {
         match self.inner.last_mut() {
             Some(mode) if depth > 0 => mode.append(line, depth - 1),
+            // A long list of VLANs goes on in lines of its own.
+            Some(last) if let Some(more) = line.addition_to(last) => {
+                last.words.last_mut().into_iter().for_each(|list| list.extend([",", more]));
+            }
             _ => self.inner.push(line),
         }
+    }
+
+    fn addition_to<'a>(&'a self, earlier: &Self) -> Option<&'a str> {
+        let ([command @ .., _], [again @ .., add, more]) = (&earlier.words[..], &self.words[..]) else { return None };
+        (add == "add" && command == again).then_some(more)
     }
 
     /// A device puts VLANs that are alike on one line, and may put a prefix list's entries on lines of their own.
@@ -85,6 +96,12 @@ impl Line {
 
     pub(crate) fn is_all_read(&self) -> bool {
         self.visited.get() && self.inner.iter().all(Self::is_all_read)
+    }
+
+    /// The lines in this mode that begin with the words of `key`.
+    pub(crate) fn starting_with<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a Self> + use<'a> {
+        let key = Self::new(key).words;
+        self.inner.iter().filter(move |line| line.words.starts_with(&key))
     }
 
     fn keywords(&self) -> String {

@@ -3,11 +3,11 @@
 use linecard_sdk::bindings::describe::Login;
 use linecard_sdk::http::Session;
 use linecard_sdk::table::Table;
-use linecard_sdk::{Device, Driver, Error, Path, Stage, State, Unmodelled, Value, invalid};
+use linecard_sdk::{Device, Driver, Error, Goal, Path, Stage, State, Unmodelled, Value, invalid};
 
 use crate::config::Line;
 use crate::eapi::{self, Eapi};
-use crate::families::{ALL, SYSTEM};
+use crate::families::{ALL, NTP, SYSTEM, spare_other_servers};
 use crate::read::read;
 use crate::render::render;
 use crate::rules::{Rule, rules};
@@ -28,6 +28,10 @@ impl<S: Session> Driver for Cli<S> {
 
     fn login(&self) -> Option<Login> {
         Some(eapi::login())
+    }
+
+    fn vet(&self, goal: &Goal, observed: &Value) -> Result<(), Error> {
+        if goal.family == NTP.name { spare_other_servers(goal, observed) } else { Ok(()) }
     }
 
     fn fetch(&self, tables: &[&Table], name_unmodelled: bool) -> Result<Vec<Result<State, Error>>, Error> {
@@ -62,24 +66,20 @@ impl<S: Session> Driver for Cli<S> {
     fn apply(&self, table: &Table, observed: &Value, stages: &[Stage], session: Option<&str>) -> Result<(), Error> {
         self.rehearse(table, observed, stages)?;
         let rules = rules(table)?;
-        let mut script = write(&rules, observed, stages, None);
-        if script.consults_device {
-            let held = Line::parse(&self.0.running_config()?);
-            read(&rules, &held, false);
-            script = write(&rules, observed, stages, Some(&held));
-        }
-        self.0.stage(session.unwrap_or(NO_SESSION), script.commands)
+        let held = Line::parse(&self.0.running_config()?);
+        read(&rules, &held, false);
+        self.0.stage(session.unwrap_or(NO_SESSION), write(&rules, observed, stages, &held)?.commands)
     }
 }
 
-fn write(rules: &[Rule<'_>], observed: &Value, stages: &[Stage], held: Option<&Line>) -> Script {
+fn write(rules: &[Rule<'_>], observed: &Value, stages: &[Stage], held: &Line) -> Result<Script, Error> {
     let (mut script, mut before) = (Script::default(), render(rules, observed).config);
     for stage in stages {
         let after = render(rules, &stage.config).config;
-        script.add(&before, &after, held);
+        script.add(&before, &after, held)?;
         before = after;
     }
-    script
+    Ok(script)
 }
 
 fn read_by_no_family(config: &Line) -> Result<Vec<Unmodelled>, Error> {

@@ -9,15 +9,45 @@ use crate::config::Line;
 use crate::pattern::{Bindings, DISABLED, Pattern, Token, unify};
 use crate::rules::Rule;
 
+/// Stands for the value in a line that cannot be read, and equals no intent.
+const UNREADABLE: &str = "(unreadable)";
+
 pub(crate) fn read(rules: &[Rule<'_>], config: &Line, name_unmodelled: bool) -> State {
-    let mut reader = Reader { document: json!({}), positions: BTreeMap::new(), entries: Vec::new() };
+    let (mut reader, mut unknowns) = (Reader::default(), Reader::default());
     for rule in rules {
-        reader.search(rule, &rule.modes, config, &mut Bindings::new());
+        in_each_mode(&rule.modes, config, &mut Bindings::new(), &mut |mode, known| reader.search(rule, mode, known));
+    }
+    for rule in rules.iter().filter(|rule| rule.command.key().len() < rule.command.tokens.len()) {
+        let reader = if rule.leaves.is_empty() { &mut reader } else { &mut unknowns };
+        in_each_mode(&rule.modes, config, &mut Bindings::new(), &mut |mode, known| reader.guess(rule, mode, known));
     }
     let entries = reader.entries.iter().filter(|_| name_unmodelled);
-    State { unmodelled: entries.flat_map(Entry::unmodelled).collect(), config: reader.document }
+    let unmodelled = entries.flat_map(Entry::unmodelled).collect();
+    let mut config = if reader.document.is_null() { json!({}) } else { reader.document };
+    if !unknowns.document.is_null() {
+        config[State::DEFAULTS] = unknowns.document;
+    }
+    State { unmodelled, config }
 }
 
+fn in_each_mode<'t, 'c>(
+    modes: &[Pattern<'t>],
+    mode: &'c Line,
+    bindings: &mut Bindings<'t>,
+    visit: &mut impl FnMut(&'c Line, &mut Bindings<'t>),
+) {
+    let Some((first, rest)) = modes.split_first() else { return visit(mode, bindings) };
+    let known = bindings.len();
+    for line in &mode.inner {
+        if unify(&first.tokens, &line.words, bindings) {
+            line.visited.set(true);
+            in_each_mode(rest, line, bindings, visit);
+        }
+        bindings.truncate(known);
+    }
+}
+
+#[derive(Default)]
 struct Reader<'c> {
     document: Value,
     /// The place of each entry in its list.
@@ -43,32 +73,47 @@ impl Entry<'_> {
         let dependents =
             subject.into_iter().flat_map(|it| self.mode.inner.iter().filter(|line| line.words.starts_with(it)));
         let mut names = Vec::new();
-        self.line.inner.iter().chain(dependents).for_each(|line| line.add_unread("", &mut names));
+        let itself = Some(self.line).filter(|line| line.is_strange.get());
+        self.line.inner.iter().chain(itself).chain(dependents).for_each(|line| line.add_unread("", &mut names));
         names.into_iter().map(|name| Unmodelled { within: self.path.clone(), name }).collect()
     }
 }
 
 impl<'c> Reader<'c> {
-    fn search<'t>(&mut self, rule: &Rule<'t>, modes: &[Pattern<'t>], mode: &'c Line, bindings: &mut Bindings<'t>) {
+    fn search<'t>(&mut self, rule: &Rule<'t>, mode: &'c Line, bindings: &mut Bindings<'t>) {
         let known = bindings.len();
         for line in &mode.inner {
-            match modes.split_first() {
-                Some((first, rest)) if unify(&first.tokens, &line.words, bindings) => {
-                    line.visited.set(true);
-                    self.search(rule, rest, line, bindings);
+            if is_command(rule, line, bindings) {
+                line.visited.set(true);
+                let says_more =
+                    |leaf: &Node| bindings.iter().any(|(it, value)| it.is(leaf) && leaf.is_set(Some(value)));
+                if rule.leaves.is_empty() {
+                    let path = self.store(rule, bindings);
+                    self.entries.push(Entry { path, line, mode });
+                } else if rule.leaves.iter().any(|leaf| says_more(leaf.node)) {
+                    self.store(rule, bindings);
                 }
-                None if is_command(rule, line, bindings) => {
-                    line.visited.set(true);
-                    let says_more =
-                        |leaf: &Node| bindings.iter().any(|(it, value)| it.is(leaf) && leaf.is_set(Some(value)));
-                    if rule.leaves.is_empty() {
-                        let path = self.store(rule, bindings);
-                        self.entries.push(Entry { path, line, mode });
-                    } else if rule.leaves.iter().any(|leaf| says_more(leaf.node)) {
-                        self.store(rule, bindings);
-                    }
-                }
-                _ => {}
+            }
+            bindings.truncate(known);
+        }
+    }
+
+    /// Finds the rule's command in a form that no rule has read. Its entry exists, and its leaves are not at their defaults.
+    fn guess<'t>(&mut self, rule: &Rule<'t>, mode: &'c Line, bindings: &mut Bindings<'t>) {
+        let known = bindings.len();
+        for line in mode.inner.iter().filter(|line| !line.visited.get()) {
+            let splits = (1..=line.words.len()).map(|count| line.words.split_at(count));
+            let mut splits = splits.filter(|(key, _)| unify(rule.command.key(), key, bindings));
+            let is_read = |key: &[String]| {
+                let is_whole = |other: &Line| is_command(rule, other, &mut Bindings::new());
+                mode.inner.iter().any(|other| other.words.starts_with(key) && is_whole(other))
+            };
+            if splits.next().is_some_and(|(key, rest)| !is_read(key) && could_go_on(rule, rest)) {
+                line.is_strange.set(true);
+                let unbound = rule.leaves.iter().filter(|leaf| !bindings.iter().any(|(it, _)| it.is(leaf.node)));
+                bindings.extend(unbound.map(|leaf| (*leaf, UNREADABLE.into())).collect::<Vec<_>>());
+                let path = self.store(rule, bindings);
+                self.entries.push(Entry { path, line, mode });
             }
             bindings.truncate(known);
         }
@@ -98,6 +143,12 @@ impl<'c> Reader<'c> {
         }
         path
     }
+}
+
+/// Tells another value of a command, as in `switchport mode trunk phone`, from another command, as in `lacp timer multiplier 5`.
+fn could_go_on(rule: &Rule<'_>, rest: &[String]) -> bool {
+    let takes = |word: &String| rule.leaves.iter().any(|leaf| leaf.node.parse_device(word).is_some());
+    rule.leaves.is_empty() || rest.len() == 1 || rest.first().is_some_and(takes)
 }
 
 fn is_command<'t>(rule: &Rule<'t>, line: &Line, bindings: &mut Bindings<'t>) -> bool {

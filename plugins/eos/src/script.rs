@@ -1,5 +1,7 @@
 //! The commands that turn one configuration into another.
 
+use linecard_sdk::Error;
+
 use crate::config::Line;
 use crate::eapi::Command;
 use crate::render::Draft;
@@ -7,20 +9,16 @@ use crate::render::Draft;
 #[derive(Default)]
 pub(crate) struct Script {
     pub(crate) commands: Vec<Command>,
-    /// Whether it depends on what else the device holds.
-    pub(crate) consults_device: bool,
 }
 
 impl Script {
-    /// `held` is the device's own configuration, once the table has been read from it.
-    pub(crate) fn add(&mut self, old: &Draft, new: &Draft, held: Option<&Line>) {
-        let held_for = |draft: &Draft| held?.inner.iter().find(|line| line.words.join(" ") == draft.text);
+    /// `held` is the same mode on the device, once the table has been read from it.
+    pub(crate) fn add(&mut self, old: &Draft, new: &Draft, held: &Line) -> Result<(), Error> {
         // What came last rests on what came before, so it leaves first.
         for line in old.inner.iter().rev().filter(|line| new.get(&line.key).is_none()) {
-            self.consults_device |= line.pruned;
-            match line.undo.as_ref().filter(|_| !line.pruned || held_for(line).is_some_and(Line::is_all_read)) {
+            match line.undo.as_ref().filter(|_| !line.pruned || twin(held, line).is_some_and(Line::is_all_read)) {
                 Some(undo) => self.commands.push(undo.into()),
-                None => self.change_inside(line, &Draft::default(), held_for(line)),
+                None => self.change_inside(line, &Draft::default(), held)?,
             }
         }
         let mut undone: Vec<&str> = Vec::new();
@@ -29,32 +27,56 @@ impl Script {
             let is_gone = undone.iter().any(|key| line.key.strip_prefix(key).is_some_and(|rest| rest.starts_with(' ')));
             match old.get(&line.key).filter(|_| !is_gone) {
                 Some(earlier) if is_same(earlier, line) => {}
-                Some(earlier) if line.given_afresh => {
+                Some(earlier) if line.is_mode && earlier.text == line.text && !line.is_whole => {
+                    self.change_inside(earlier, line, held)?;
+                }
+                Some(earlier) if line.given_afresh || line.is_mode => {
+                    spare(held.starting_with(&line.key).filter(|it| !line.is_whole && !it.is_all_read()))?;
                     self.commands.extend(earlier.undo.as_ref().map(Into::into));
                     undone.push(&line.key);
-                    self.give(line);
+                    self.give(line, &Line::default())?;
                 }
-                Some(earlier) if line.is_mode => self.change_inside(earlier, line, held_for(line)),
-                _ => self.give(line),
+                _ => self.give(line, held)?,
             }
         }
+        Ok(())
     }
 
-    fn give(&mut self, line: &Draft) {
+    fn give(&mut self, line: &Draft, held: &Line) -> Result<(), Error> {
+        spare(held.starting_with(&line.key).filter(|it| it.is_strange.get()))?;
         self.commands.push(Command { text: line.text.clone(), input: line.body.clone() });
-        line.inner.iter().for_each(|inner| self.give(inner));
+        line.inner.iter().try_for_each(|inner| self.give(inner, twin(held, line).unwrap_or(&Line::default())))?;
         // Inside a mode, the next command might mean something else.
         self.commands.extend(line.is_mode.then(|| "exit".into()));
+        Ok(())
     }
 
-    fn change_inside(&mut self, old: &Draft, new: &Draft, held: Option<&Line>) {
+    fn change_inside(&mut self, old: &Draft, new: &Draft, held: &Line) -> Result<(), Error> {
         let count = self.commands.len();
-        self.add(old, new, held);
+        self.add(old, new, twin(held, old).unwrap_or(&Line::default()))?;
         if self.commands.len() > count {
             self.commands.insert(count, old.text.as_str().into());
             self.commands.push("exit".into());
         }
+        Ok(())
     }
+}
+
+fn twin<'l>(held: &'l Line, draft: &Draft) -> Option<&'l Line> {
+    held.inner.iter().find(|line| line.words.iter().eq(draft.text.split_whitespace()))
+}
+
+/// Refuses to write over lines that could not be put back.
+fn spare<'l>(at_risk: impl Iterator<Item = &'l Line>) -> Result<(), Error> {
+    let mut names = Vec::new();
+    at_risk.for_each(|line| line.add_unread("", &mut names));
+    if names.is_empty() {
+        return Ok(());
+    }
+    let names = names.join("`, `");
+    Err(Error::Unsupported(format!(
+        "the device has `{names}` in a form that no key models, and this change would lose it"
+    )))
 }
 
 fn is_same(one: &Draft, other: &Draft) -> bool {

@@ -33,7 +33,7 @@ pub fn probe(session: &impl Session) -> Result<Facts, Error> {
 }
 
 fn filter() -> String {
-    let addressed = "<name/><vrf/><ip><address/><vrf/></ip><ipv6><address/></ipv6>";
+    let addressed = "<name/><vrf/><ip><access-group/><address/><vrf/></ip><ipv6><address/></ipv6>";
     let interfaces: String = INTERFACE_TYPES.iter().map(|kind| format!("<{kind}>{addressed}</{kind}>")).collect();
     format!(
         "<native xmlns=\"http://cisco.com/ns/yang/Cisco-IOS-XE-native\">\
@@ -63,7 +63,7 @@ pub fn features(data: Element<'_>) -> Option<Vec<String>> {
     Some(features).filter(|features| !features.is_empty())
 }
 
-/// Each configured address, with its interface and its VRF.
+/// Each configured address, with its interface, its VRF and its access lists.
 fn addresses(data: Element<'_>) -> Value {
     let mut addresses = Vec::new();
     for kind in INTERFACE_TYPES {
@@ -73,7 +73,8 @@ fn addresses(data: Element<'_>) -> Value {
                 ["ip/address/primary/address", "ip/address/secondary/address", "ipv6/address/prefix-list/prefix"];
             let vrf = interface.text_at("vrf/forwarding").or_else(|| interface.text_at("ip/vrf/forwarding/word"));
             let found = paths.iter().flat_map(|path| interface.all(path));
-            addresses.extend(found.map(|address| json!([address.text().trim(), name, vrf])));
+            let filters = ["in", "out"].map(|way| interface.text_at(&format!("ip/access-group/{way}/acl/acl-name")));
+            addresses.extend(found.map(|address| json!([address.text().trim(), name, vrf, filters])));
         }
     }
     addresses.into()

@@ -13,7 +13,7 @@ use crate::families::table_of;
 use crate::read::read;
 use crate::render::{Rendering, render};
 use crate::table::{Scope, Spelling};
-use crate::{shorthand, strict};
+use crate::{guards, shorthand, strict};
 
 /// The classes in one read, which keeps its URL under the 8 KiB that nginx takes by default.
 const MOST_CLASSES: usize = 250;
@@ -49,6 +49,7 @@ impl<S: Session> Driver for Dme<S> {
     }
 
     fn vet(&self, goal: &Goal, observed: &Value) -> Result<(), Error> {
+        guards::spare_ospf_keys(goal, observed)?;
         strict::vet(goal, observed)
     }
 
@@ -65,6 +66,10 @@ impl<S: Session> Driver for Dme<S> {
             let (batch, later) = rest.split_at(fitting.last().unwrap_or(1));
             states.extend(self.fetch_together(batch, name_unmodelled)?);
             rest = later;
+        }
+        let features = tables.iter().zip(&mut states).find(|(table, _)| name_unmodelled && table.family == "feature");
+        if let Some((_, Ok(state))) = features {
+            state.unmodelled.extend(guards::resting_on_features(&self.0.read(BTreeSet::new(), true)?));
         }
         Ok(states)
     }

@@ -7,6 +7,7 @@ mod api;
 mod driver;
 mod edit;
 mod families;
+mod guards;
 mod lockout;
 mod object;
 mod read;

@@ -95,6 +95,8 @@ impl<'t, 'o> Reader<'t, 'o> {
                 let is_on = |name| matches!(set(name), Some("yes" | "true"));
                 (list_of(names.iter().zip(0..).filter(|(name, _)| is_on(name)).map(|(_, bit)| bit.into())), true)
             }
+            // A device may hold more than the key can say, and that must not pass for the first of them.
+            Form::Named if found.len() > 1 => (list_of(sorted(names.collect())), true),
             Form::Named => (names.take(1).next(), true),
             Form::Each if row.codec.spelling == Spelling::Vlans => {
                 (list_of(names).as_ref().and_then(Vlans::from_value).map(|it| it.to_string().into()), true)

@@ -275,7 +275,10 @@ impl<'t> Draft<'t> {
             Some(other) if other.source == Source::Intent && other.value != setting.value => {
                 Err(format!("contradicts another key that sets the device's {name}"))
             }
-            _ => Ok(drop(self.settings.insert(name, setting))),
+            _ => {
+                self.settings.insert(name, setting);
+                Ok(())
+            }
         }
     }
 }

@@ -34,6 +34,15 @@ pub fn steps(before: &[Value], after: &[Value], guards: &[Value], last_sequence:
     steps
 }
 
+/// Whether a permit that both lists have is missing from a list on the way.
+pub fn withdraws_a_permit(before: &[Value], after: &[Value]) -> bool {
+    let permits = |list: &[Value]| -> BTreeSet<String> {
+        list.iter().filter(|entry| entry["action"] == "permit").map(rule).collect()
+    };
+    let lasting = &permits(before) & &permits(after);
+    steps(before, after, &[], 0).iter().any(|step| !lasting.is_subset(&permits(step)))
+}
+
 fn is_rule(entry: &Value) -> bool {
     entry.get("action").is_some()
 }

@@ -5,8 +5,7 @@
 pub const PORTS: &[(&str, i64)] = &[
     ("bgp", 179), ("biff", 512), ("bootpc", 68), ("bootps", 67), ("chargen", 19), ("cmd", 514), ("daytime", 13),
     ("discard", 9), ("dnsix", 195), ("domain", 53), ("drip", 3949), ("echo", 7), ("exec", 512), ("finger", 79),
-    ("ftp", 21),
-    ("ftp-data", 20), ("gopher", 70), ("hostname", 101), ("ident", 113), ("irc", 194), ("isakmp", 500),
+    ("ftp", 21), ("ftp-data", 20), ("gopher", 70), ("hostname", 101), ("ident", 113), ("irc", 194), ("isakmp", 500),
     ("klogin", 543), ("kshell", 544), ("login", 513), ("lpd", 515), ("mobile-ip", 434), ("msrpc", 135),
     ("nameserver", 42), ("netbios-dgm", 138), ("netbios-ns", 137), ("netbios-ss", 139), ("nntp", 119),
     ("non500-isakmp", 4500), ("ntp", 123), ("onep-plain", 15001), ("onep-tls", 15002), ("pim-auto-rp", 496),

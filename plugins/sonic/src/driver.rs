@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use linecard_sdk::netconf::Netconf;
 use linecard_sdk::table::Table;
-use linecard_sdk::{Device, Driver, Error, Feed, Provider, Stage, State, Unmodelled, Value};
+use linecard_sdk::{Device, Driver, Error, Feed, Goal, Provider, Stage, State, Step, Unmodelled, Value, invalid};
 
 use crate::database;
 use crate::families::{ALL, SYSTEM};
 use crate::gnmi::{self, CONFIG_DB, Gnmi, OTHERS};
 use crate::tree::{NAMESPACE, Tree};
 
+const PORTS: &str = "ethernets";
 const PATHS: Netconf = Netconf::new("db:CONFIG_DB", NAMESPACE);
 /// The same, with all of the database read and searched.
 const SURVEY: Netconf = Netconf::new("db:CONFIG_DB*", NAMESPACE);
@@ -25,6 +26,15 @@ impl<S: Gnmi> Driver for ConfigDb<S> {
         vec![format!("target {OTHERS}")]
     }
 
+    fn vet(&self, goal: &Goal, observed: &Value) -> Result<(), Error> {
+        let ports = |config: &Value| -> BTreeSet<Step> {
+            let ports = config[PORTS].as_array().into_iter().flatten();
+            ports.map(|port| Step::entry(PORTS, ["name"], port)).collect()
+        };
+        let unknown = ports(&goal.desired).difference(&ports(observed)).next().cloned();
+        unknown.map_or(Ok(()), |port| Err(invalid(vec![port], "the switch has no such port")))
+    }
+
     fn fetch(&self, tables: &[&Table], name_unmodelled: bool) -> Result<Vec<Result<State, Error>>, Error> {
         let mut states = PATHS.over(Tree(&self.0)).fetch(tables, name_unmodelled)?;
         let system = tables.iter().zip(&mut states).find(|(table, _)| name_unmodelled && table.family == SYSTEM.name);
@@ -35,10 +45,12 @@ impl<S: Gnmi> Driver for ConfigDb<S> {
     }
 
     fn rehearse(&self, table: &Table, observed: &Value, stages: &[Stage]) -> Result<(), Error> {
+        stages.last().map_or(Ok(()), |last| table.check_merged(observed, &last.config))?;
         PATHS.over(Tree(&self.0)).rehearse(table, observed, stages)
     }
 
     fn apply(&self, table: &Table, observed: &Value, stages: &[Stage], _: Option<&str>) -> Result<(), Error> {
+        self.rehearse(table, observed, stages)?;
         PATHS.over(Tree(&self.0)).apply(table, observed, stages, None)
     }
 }

@@ -63,3 +63,7 @@ pub(crate) fn interface() -> Kind {
 pub(crate) fn admin_status() -> Node {
     field("admin_status", one_of(&["up", "down"])).disruptive()
 }
+
+pub(crate) fn may_go_unread(review: &Review<'_>) -> Option<(Impact, String)> {
+    review.change.after.as_ref().map(|_| (Impact::Routine, "stored, but no daemon is known to read it".into()))
+}

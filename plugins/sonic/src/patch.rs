@@ -10,13 +10,26 @@ const INVALID: &str = "invalid config";
 
 pub(crate) fn send(session: &impl Gnmi, before: &Database, after: &Database) -> Result<(), Error> {
     let detached = without_moving_interfaces(before, after);
-    for (before, after) in [(before, &detached), (&detached, after)] {
-        let set = between(before, after);
-        if set != Set::default() {
-            session.set(&set.to_edit()).map_err(|error| explain(session, after, error))?;
-        }
+    if detached == *before {
+        return change(session, before, after);
     }
-    Ok(())
+    // An interface is not taken down for a move that is bound to fail.
+    let mut whole = database::read_all(session)?;
+    let was_sound = first_fault(&whole).is_none();
+    whole.extend(after.clone());
+    if let Some(fault) = first_fault(&whole).filter(|_| was_sound) {
+        return Err(Error::Refused(fault));
+    }
+    change(session, before, &detached)?;
+    change(session, &detached, after).or_else(|error| match error {
+        Error::Refused(_) | Error::Busy(_) => change(session, &detached, before).and(Err(error)),
+        _ => Err(error),
+    })
+}
+
+fn change(session: &impl Gnmi, before: &Database, after: &Database) -> Result<(), Error> {
+    let set = between(before, after);
+    if set == Set::default() { Ok(()) } else { session.set(&set.to_edit()).map_err(|it| explain(session, after, it)) }
 }
 
 /// A switch passes over a move between VRFs unless the interface is removed first.

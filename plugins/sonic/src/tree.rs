@@ -1,6 +1,7 @@
 //! CONFIG_DB as the tree that the SDK reads and edits: `<TABLE><_>a|b</_><field>text</field></TABLE>`.
 
 use std::collections::BTreeSet;
+use std::net::Ipv6Addr;
 
 use linecard_sdk::netconf::{Element, Reply, Session, escape};
 use linecard_sdk::{Error, Value, json};
@@ -54,7 +55,7 @@ fn to_xml(database: &Database) -> String {
     for (table, entries) in database {
         for (key, fields) in entries {
             xml.extend(["<", element_name(table), ">"]);
-            add_element(&mut xml, KEY, key);
+            add_element(&mut xml, KEY, &canonical(key));
             for (name, field) in fields {
                 items(field)
                     .filter(|item| !item.is_empty())
@@ -64,6 +65,15 @@ fn to_xml(database: &Database) -> String {
         }
     }
     xml + "</CONFIG_DB></data>"
+}
+
+/// A switch keeps an IPv6 address in a key as it was typed.
+fn canonical(key: &str) -> String {
+    let part = |part: &str| {
+        let (address, length) = part.split_at(part.find('/').unwrap_or(part.len()));
+        address.parse::<Ipv6Addr>().map_or_else(|_| part.to_owned(), |address| format!("{address}{length}"))
+    };
+    key.split('|').map(part).collect::<Vec<_>>().join("|")
 }
 
 fn add_element(xml: &mut String, name: &str, text: &str) {
@@ -82,6 +92,8 @@ fn element_name(name: &str) -> &str {
 
 fn edit_entry(database: &mut Database, edit: Element<'_>) {
     let (table, key) = (database.entry(edit.name().to_owned()).or_default(), edit.text_at(KEY).unwrap_or_default());
+    let respelled = table.keys().take_while(|_| key.contains(':')).find(|held| canonical(held) == key).cloned();
+    let key = respelled.unwrap_or(key);
     if edit.attribute("operation").is_some() {
         table.remove(&key);
     }

@@ -27,7 +27,17 @@ impl Nexus {
 
     /// Its settings, less the bare objects that only lead to others. Linecard leaves those, since they may be the device's.
     pub fn configured(&self) -> BTreeSet<String> {
-        const CONTAINERS: &[&str] = &["kcmgr", "kcmgr/keychains", "span", "icmpv4", "icmpv4/inst", "rpm", "sas/svc"];
+        const CONTAINERS: &[&str] = &[
+            "kcmgr",
+            "kcmgr/keychains",
+            "span",
+            "icmpv4",
+            "icmpv4/inst",
+            "rpm",
+            "sas/svc",
+            "arp/inst/vpc",
+            "nd/inst/vpc",
+        ];
         let only_leads_on = |line: &str| {
             let is_domain = line.rsplit('/').next().is_some_and(|rn| rn.starts_with("dom-") && !rn.contains(' '));
             is_domain && !line.contains("/bgp/") || CONTAINERS.contains(&line.trim_start_matches("sys/"))

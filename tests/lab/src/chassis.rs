@@ -50,7 +50,7 @@ pub(crate) enum Passage<T> {
 pub(crate) struct Connection(watch::Receiver<()>);
 
 impl Connection {
-    pub(crate) async fn is_dropped(mut self) {
+    pub(crate) async fn dropped(mut self) {
         let _ = self.0.changed().await;
     }
 }

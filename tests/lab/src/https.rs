@@ -230,7 +230,7 @@ where
     };
     tokio::select! {
         biased;
-        () = connection.is_dropped() => None,
+        () = connection.dropped() => None,
         () = hang_up.notified() => None,
         ended = talk => ended,
     }

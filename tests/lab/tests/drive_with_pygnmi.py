@@ -8,13 +8,14 @@ from typing import Any
 from pygnmi.client import gNMIclient, gNMIException
 
 DB = "sonic-db:/CONFIG_DB/localhost"
+Json = Any
 
 
-def read(client: gNMIclient, path: str, **options: str) -> Any:
+def read(client: gNMIclient, path: str, **options: str) -> Json:
     return client.get(path=[path], encoding="json_ietf", **options)["notification"][0]["update"][0]["val"]
 
 
-def update(client: gNMIclient, path: str, value: Any) -> None:
+def update(client: gNMIclient, path: str, value: object) -> None:
     client.set(update=[(f"{DB}/{path}", value)], encoding="json_ietf")
 
 

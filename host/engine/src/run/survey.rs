@@ -37,7 +37,7 @@ pub(super) struct Draft {
 impl<S: LedgerStore> Run<'_, '_, S> {
     pub(super) async fn fetch(&mut self) -> Result<States, Failure> {
         let wanted = self.agenda.surveyed();
-        let name_unmodelled = self.agenda.parties.iter().any(|party| party.retires_an_entry(&self.books.ledger));
+        let name_unmodelled = self.agenda.parties.iter().any(|party| party.minds_unmodelled(&self.books.ledger));
         let mut states = States::new();
         for provider in self.job.lineup.providers() {
             let is_wanted = |family: &str| wanted.contains(family);

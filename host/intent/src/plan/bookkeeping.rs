@@ -33,6 +33,7 @@ impl FamilyRecord {
         let found = Reading::of(observed.get(path));
         let entry = self.leaves.entry(path.clone()).or_insert_with(|| Entry {
             prior: found.clone(),
+            prior_lacks: observed.hidden_in(path).cloned(),
             seen: found,
             ..Entry::default()
         });

@@ -48,6 +48,11 @@ impl Decision {
         self.difference.fate == Fate::Planned
     }
 
+    /// Whether it is written now, or when a hold ends.
+    fn is_due(&self) -> bool {
+        matches!(self.difference.fate, Fate::Planned | Fate::Held { .. })
+    }
+
     pub(super) fn removes_entry(&self) -> bool {
         self.path().is_entry() && self.difference.change.after.is_none()
     }
@@ -82,7 +87,7 @@ impl FamilyPlan {
         let mut decisions: Vec<Decision> = by_path.into_values().collect();
 
         let newcomer = record.settled_by.as_ref().is_some_and(|settled_by| settled_by != terms.provider);
-        let on_trial = newcomer && !terms.approved && decisions.iter().any(Decision::is_planned);
+        let on_trial = newcomer && !terms.approved && decisions.iter().any(Decision::is_due);
         let awaiting = Fate::AwaitingApproval { digest: terms.provider.into() };
         for decision in decisions.iter_mut().filter(|decision| on_trial && decision.is_planned()) {
             decision.difference.fate = awaiting.clone();
@@ -156,7 +161,11 @@ impl Judge<'_> {
         self.record.leaves.get(path).filter(|entry| entry.applied.as_ref() == Some(wanted) && entry.pending.is_none())
     }
 
-    fn decide(&self, position: usize, change: Change) -> Result<Decision, StrayChange> {
+    fn decide(&self, position: usize, mut change: Change) -> Result<Decision, StrayChange> {
+        if let Some(name) = self.aim.observed.hidden_in(&change.path) {
+            let loss = format!("may lose {name}, which the provider has no key for");
+            change.note = Some(change.note.map_or_else(|| loss.clone(), |note| format!("{note}; {loss}")));
+        }
         let path = &change.path;
         let stray = || StrayChange(path.clone());
         let (cause, owners) = match (self.aim.wanted.get(path), self.aim.retiring.get(path), &change.after) {

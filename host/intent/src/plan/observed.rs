@@ -17,6 +17,10 @@ pub struct Observed {
     confidential: BTreeSet<Path>,
 }
 
+pub(super) fn is_whole_list(leaf: &Value) -> bool {
+    leaf.get(0).is_some_and(|entry| entry.is_object() && crate::Fingerprint::from_value(entry).is_none())
+}
+
 impl Observed {
     pub fn new(
         family: &str,
@@ -76,6 +80,13 @@ impl Observed {
 
     pub(super) fn get(&self, path: &Path) -> Option<&Value> {
         self.leaves.get(path)
+    }
+
+    /// Something in or beside the list owned whole at `path` that its value leaves out.
+    pub(super) fn hidden_in(&self, path: &Path) -> Option<&String> {
+        let holder = path.enclosing_entries().max().filter(|_| self.get(path).is_some_and(is_whole_list))?;
+        let mut within = self.unmodelled.range(&holder..).take_while(|(entry, _)| holder.contains(entry));
+        within.find_map(|(_, names)| names.first())
     }
 
     /// Whether every entry that `path` lies in is on the device.

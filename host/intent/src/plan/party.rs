@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
+use super::observed::is_whole_list;
 use crate::ledger::{ClaimRecord, Entry};
 use crate::{Claim, DriftPolicy, FamilyIntent, Ledger, ObjectName, Path, Problem, Stage};
 
@@ -59,11 +60,24 @@ impl Party<'_> {
         owned.map(|(name, _)| name).chain(self.intent.families.keys()).map(String::as_str).collect()
     }
 
-    /// Whether it is giving up a list entry, which can only go if nothing foreign is in it.
-    pub fn retires_an_entry(&self, ledger: &Ledger) -> bool {
+    /// Whether a change of its could take along something that no family models.
+    pub fn minds_unmodelled(&self, ledger: &Ledger) -> bool {
+        self.gives_up_a_support(ledger) || self.takes_over_a_list(ledger)
+    }
+
+    /// An entry, or a setting of a whole family, can only go if nothing foreign rests on it.
+    fn gives_up_a_support(&self, ledger: &Ledger) -> bool {
+        let supports = |path: &Path| path.is_entry() || path.enclosing_entries().next().is_none();
         ledger.families.iter().any(|(family, record)| {
-            let mut entries = record.leaves.iter().filter(|(path, _)| path.is_entry());
-            entries.any(|(path, entry)| entry.owners.contains(&self.claim.object) && !self.wants(family, path))
+            let mut ours = record.leaves.iter().filter(|(_, entry)| entry.owners.contains(&self.claim.object));
+            ours.any(|(path, _)| supports(path) && !self.wants(family, path))
+        })
+    }
+
+    fn takes_over_a_list(&self, ledger: &Ledger) -> bool {
+        self.intent.families.iter().any(|(family, intent)| {
+            let is_known = |path| ledger.families.get(family).is_some_and(|record| record.leaves.contains_key(path));
+            intent.leaves.iter().any(|(path, leaf)| is_whole_list(&leaf.value) && !is_known(path))
         })
     }
 

@@ -71,6 +71,9 @@ fn retire(path: &Path, entry: &Entry, observed: &Observed) -> Retirement {
         _ if !as_we_left_it => Retirement::Stays(WhyLeft::ChangedByHand),
         Reading::Absent => Retirement::Delete,
         Reading::Value(prior) if holds_secret(prior) => Retirement::Stays(WhyLeft::EarlierValueSecret),
+        Reading::Value(_) if let Some(name) = &entry.prior_lacks => {
+            Retirement::Stays(WhyLeft::EarlierValuePartial(name.clone()))
+        }
         Reading::Value(prior) => Retirement::Restore(prior.clone()),
     }
 }

@@ -12,6 +12,8 @@ use crate::Error;
 use crate::cluster::Cluster;
 
 const NAME_DIGITS: usize = 12;
+/// Holds the Provider's uid. With an owner reference, a foreground deletion would take the copy while it still serves.
+const COPY_OF: &str = "linecard.dev/copy-of";
 
 impl Cluster {
     /// Returns a source that gives this very version for as long as it serves.
@@ -31,12 +33,12 @@ impl Cluster {
             }
             Origin::Bytes(held) => held,
         };
-        // With the uid in it, the name is never that of a copy which is about to be collected.
+        // With the uid in it, the name is never that of an earlier Provider's copy.
         let hash = linecard_intent::digest([owner.uid(), fetched.component.digest()]);
         let name = names::suffixed(owner.name(), &format!("serving-{hash:.NAME_DIGITS$}"));
-        let owner_references = Some(vec![owner.as_controller()]);
+        let labels = Some([(COPY_OF.to_owned(), owner.uid().to_owned())].into());
         let copy = ConfigMap {
-            metadata: ObjectMeta { name: Some(name.clone()), owner_references, ..ObjectMeta::default() },
+            metadata: ObjectMeta { name: Some(name.clone()), labels, ..ObjectMeta::default() },
             binary_data: Some([("component".to_owned(), ByteString(held.to_vec()))].into()),
             immutable: Some(true),
             ..ConfigMap::default()
@@ -56,8 +58,9 @@ impl Cluster {
         kept: Option<&ProviderSource>,
     ) -> Result<(), Error> {
         let kept = kept.and_then(|source| Some(&source.config_map.as_ref()?.name));
-        let is_ours =
-            |metadata: &&ObjectMeta| metadata.owner_references.iter().flatten().any(|it| *it == owner.as_controller());
+        let is_ours = |metadata: &&ObjectMeta| {
+            metadata.labels.iter().filter_map(|it| it.get(COPY_OF)).any(|it| it == owner.uid())
+        };
         let stale: Vec<String> = {
             let world = self.cache.read();
             let ours = world.config_maps.within(namespace).map(|it| &it.metadata).filter(is_ours);

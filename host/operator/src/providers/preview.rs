@@ -146,7 +146,7 @@ fn findings(report: &Report, failures_harm: bool) -> Vec<Finding> {
         problems.iter().filter(|_| failures_harm).for_each(|problem| note(None, problem.to_string()));
         for report in families {
             let family = &report.family;
-            for difference in report.differences.iter().filter(|it| would_write(&it.fate)) {
+            for difference in report.differences.iter().filter(|it| would_write(&it.fate) || is_put_off(&it.fate)) {
                 note(Some(family), describe(family, &difference.change));
             }
             report
@@ -161,6 +161,11 @@ fn findings(report: &Report, failures_harm: bool) -> Vec<Finding> {
 
 fn would_write(fate: &Fate) -> bool {
     matches!(fate, Fate::Planned | Fate::AwaitingApproval { .. })
+}
+
+/// It is written once a hold ends or a policy changes, and shows as drift until then.
+fn is_put_off(fate: &Fate) -> bool {
+    matches!(fate, Fate::Held { .. } | Fate::Reported)
 }
 
 /// The new version may be the cure.

@@ -102,7 +102,10 @@ impl Turn<'_> {
         let standing = if object.is_terminating() {
             match self.gate(None).await {
                 None => return Ok(Some(RETRY_WHILE_LOADING)),
-                Some(Standing::Current) => return cluster.set_finalizer(object, false).await.map(|()| None),
+                Some(Standing::Current) => {
+                    cluster.sweep_copies(namespace, object, None).await?;
+                    return cluster.set_finalizer(object, false).await.map(|()| None);
+                }
                 Some(held) => held,
             }
         } else {
@@ -147,7 +150,9 @@ impl Turn<'_> {
                 fetched.component
             }
         };
-        self.install(self.enlist(component, version.source.bundled.is_some())?);
+        // The terms that it was loaded on may be the very ones that were taken away.
+        let enlisted = self.enlist(component, version.source.bundled.is_some());
+        self.install(enlisted.inspect_err(|_| self.uninstall(&version.digest))?);
         Ok(())
     }
 
@@ -253,6 +258,12 @@ impl Turn<'_> {
         let versions = loaded.entry(self.object.name().to_owned()).or_default();
         versions.retain(|other| other.digest() != provider.digest());
         versions.push(provider);
+    }
+
+    fn uninstall(&self, digest: &str) {
+        if let Some(versions) = self.controller.providers.loaded.write().get_mut(self.object.name()) {
+            versions.retain(|provider| provider.digest() != digest);
+        }
     }
 
     fn enlist(&self, component: Component, is_bundled: bool) -> Result<Provider, Fault> {

@@ -19,6 +19,7 @@ pub(crate) const ETHERNET: Family = Family::new("interface_ethernet", || {
             switched(),
             addressed(),
             routed(),
+            relayed(),
             group("channel_group", "channel-group = {id} mode {mode}", membership.map(Node::disruptive)),
             group(
                 "lacp_timer",
@@ -45,7 +46,7 @@ pub(crate) const PORT_CHANNEL: Family = Family::new("interface_port_channel", ||
             leaf("min_links", "port-channel min-links = {}", int(1, 120)),
             leaf("lacp_fallback_timeout", "port-channel lacp fallback timeout = {}", int(0, 300)).default_to(90),
             leaf("lacp_fallback_mode", "port-channel lacp fallback = {}", one_of(&["individual", "static"])),
-            leaf("lacp_id", "lacp system-id = {}", mac()).spelled_by(dotted).example("00:00:5e:00:53:01"),
+            leaf("lacp_id", "lacp system-id = {}", dotted_mac()),
             leaf("mlag", "mlag = {}", int(1, 2000)).disruptive(),
             bridged(),
         ],
@@ -81,6 +82,7 @@ pub(crate) const VLAN: Family = Family::new("interface_vlan", || {
             ),
             leaf("arp_aging_timeout", "arp aging timeout = {}", int(1, 65535)),
             routed(),
+            relayed(),
         ],
     )
 })
@@ -163,18 +165,21 @@ fn ospf_area() -> Node {
     leaf("ospf_area", "ip ospf area = {}", area())
 }
 
+fn relayed() -> Node {
+    list(
+        "ip_helpers",
+        "ip helper-address {ip_helper} (vrf <vrf>) = (source-interface <source_interface>)",
+        [
+            key("ip_helper", host()),
+            key("vrf", name()).optional().example("RED"),
+            clause("source_interface", interface()),
+        ],
+    )
+}
+
 fn routed() -> Node {
     let filter = |name, line| leaf(name, line, crate::kinds::name()).disruptive();
     all([
-        list(
-            "ip_helpers",
-            "ip helper-address {ip_helper} (vrf <vrf>) = (source-interface <source_interface>)",
-            [
-                key("ip_helper", host()),
-                key("vrf", name()).optional().example("RED"),
-                clause("source_interface", interface()),
-            ],
-        ),
         filter("access_group_in", "ip access-group {} in"),
         filter("access_group_out", "ip access-group {} out"),
         filter("ipv6_access_group_in", "ipv6 access-group {} in"),
@@ -210,7 +215,10 @@ fn bridged() -> Node {
     ])
 }
 
-/// From `00:00:5e:00:53:01` to `0000.5e00.5301`.
-fn dotted(mac: &str) -> String {
-    mac.split(':').collect::<Vec<_>>().chunks(2).map(<[_]>::concat).collect::<Vec<_>>().join(".")
+fn dotted_mac() -> Kind {
+    custom("a MAC address", "0000.5e00.5301", |text| {
+        let colons = mac().parse(text)?;
+        let pairs: Vec<_> = colons.as_str()?.split(':').collect();
+        Some(pairs.chunks(2).map(<[_]>::concat).collect::<Vec<_>>().join(".").into())
+    })
 }

@@ -10,7 +10,7 @@ mod switching;
 mod system;
 
 use linecard_sdk::prelude::*;
-pub(crate) use system::SYSTEM;
+pub(crate) use system::{NTP, SYSTEM, spare_other_servers};
 
 pub(crate) const ALL: &[Family] = &[
     aaa::AAA,

@@ -1,9 +1,10 @@
 //! The device's name, time and banners.
 
 use linecard_sdk::prelude::*;
+use linecard_sdk::{Error, Goal, Step, invalid};
 
 use super::section;
-use crate::kinds::{clause, host, interface, key_type, name, switch, vrf_clause, vrf_key};
+use crate::kinds::{DEFAULT_VRF, clause, host, interface, key_type, name, switch, vrf_clause, vrf_key};
 
 pub(crate) const SYSTEM: Family = Family::new("system", || {
     all([
@@ -71,6 +72,25 @@ pub(crate) const NTP: Family = section("ntp", || {
     ])
 })
 .needs(&["vrf"]);
+
+/// One key holds the VRF of every NTP server, so it must not move one that intent does not name.
+pub(crate) fn spare_other_servers(goal: &Goal, observed: &Value) -> Result<(), Error> {
+    let moves = goal.desired["vrf"].as_str().is_some_and(|vrf| vrf != observed["vrf"].as_str().unwrap_or(DEFAULT_VRF));
+    let servers = |config: &Value| -> Vec<Step> {
+        config["servers"].as_array().into_iter().flatten().map(|it| Step::entry("servers", ["name"], it)).collect()
+    };
+    let named = servers(&goal.desired);
+    let is_foreign =
+        |server: &Step| !named.contains(server) && !goal.removals.iter().any(|it| it.first() == Some(server));
+    match servers(observed).into_iter().find(is_foreign).filter(|_| moves) {
+        Some(server) => {
+            let message =
+                format!("would also move the server {}, which intent does not name", server.key_object()["name"]);
+            Err(invalid(vec![Step::member("vrf")], message))
+        }
+        None => Ok(()),
+    }
+}
 
 pub(crate) const BANNERS: Family = section("banners", || {
     all(["login", "motd"]

@@ -4,6 +4,7 @@ use linecard_sdk::packet_filter;
 use linecard_sdk::prelude::*;
 
 use crate::common::name;
+use crate::management::protect_filter;
 use linecard_sdk::packet_names::{DSCP, PORTS, PRECEDENCES, PROTOCOLS, TYPES_OF_SERVICE};
 
 pub(super) const LAST_SEQUENCE: i64 = 2_147_483_647;
@@ -37,6 +38,7 @@ pub(super) const ACCESS_LIST_EXTENDED: Family = Family::new("access_list_extende
             .disruptive(),
         ],
     )
+    .assess(protect_filter)
     .model("access_lists.extended")
     .disruptive()
 });

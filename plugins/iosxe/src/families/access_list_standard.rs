@@ -5,6 +5,7 @@ use linecard_sdk::prelude::*;
 
 use super::access_list_extended::LAST_SEQUENCE;
 use crate::common::name;
+use crate::management::protect_filter;
 
 pub(super) const ACCESS_LIST_STANDARD: Family = Family::new("access_list_standard", || {
     list(
@@ -45,6 +46,7 @@ pub(super) const ACCESS_LIST_STANDARD: Family = Family::new("access_list_standar
             .disruptive(),
         ],
     )
+    .assess(protect_filter)
     .model("access_lists.standard")
     .disruptive()
 });

@@ -29,7 +29,9 @@ fn forwarding() -> Node {
             .default_by(|device| Some((!device.has(SWITCH)).into()))
             .disruptive(),
         flag("ipv6_unicast_routing", "ipv6/unicast-routing").disruptive(),
-        leaf("ip_default_gateway", "ip/default-gateway", ipv4()).disruptive(),
+        leaf("ip_default_gateway", "ip/default-gateway", ipv4())
+            .disruptive()
+            .assess(crate::management::protect_gateway),
         leaf("ip_source_route", "ip/source-route", boolean()),
         flag("ip_bgp_community_new_format", "ip/bgp-community/new-format"),
         leaf("ip_forward_protocol_nd", "ip/forward-protocol-v2/nd", boolean()).default_to(true),

@@ -2,6 +2,8 @@
 //!
 //! `LINECARD_FAMILIES=vlan,logging` narrows the generated tests to some families.
 
+#![cfg(test)]
+
 mod access;
 mod behaviour;
 mod bench;

@@ -83,7 +83,8 @@ fn leaf_row(scope: &Scope, row: &Row) -> Node {
         _ => item,
     };
     let mut node = needing(leaf(split(row.name).1, "", kind), scope, row);
-    let modifiers: [(bool, fn(Node) -> Node); 8] = [
+    type Modifier = fn(Node) -> Node;
+    let modifiers: [(bool, Modifier); 8] = [
         (row.marks.secret, Node::secret),
         (row.marks.write_only, Node::write_only),
         (row.marks.permanent, Node::permanent),

@@ -13,7 +13,9 @@ pub(crate) use node::{Alias, Form, Order, Shorthand};
 pub use route::{Route, Test};
 
 use crate::diff::diff;
+use crate::entries::{Entries, items};
 use crate::stages::{lookup, nodes_along};
+use crate::trail::{invalid, step};
 use crate::{Device, Error, Goal, Path, Step, Value};
 
 /// A name or a path. Most are literals; some are put together.
@@ -72,6 +74,22 @@ impl Table {
     pub fn unmet(&self, wanted: &Value, held: &Value) -> Result<Vec<Path>, Error> {
         let goal = Goal { family: self.family.into(), desired: wanted.clone(), removals: Vec::new() };
         Ok(diff(self, &Device::default(), &goal, held)?.changes.into_iter().map(|change| change.path).collect())
+    }
+
+    /// Runs the checks of the outermost lists on whole entries, as a write would leave them.
+    ///
+    /// A diff checks only what intent names. An entry that failed its checks already is let be.
+    pub fn check_merged(&self, before: &Value, after: &Value) -> Result<(), Error> {
+        for list in self.members.iter().filter(|member| member.is_list()) {
+            let fault = |entry: &Value| list.checks.iter().find_map(|check| check(entry).err());
+            let held = Entries::new(list, before.get(list.name()));
+            for entry in items(after.get(list.name())) {
+                if let Some(why) = fault(entry).filter(|_| held.like(entry).and_then(fault).is_none()) {
+                    return Err(invalid(vec![step(list, Some(entry))], format!("with what the device holds, {why}")));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Whether the leaf or entry that `document` has at `path` is never removed.

@@ -70,7 +70,8 @@ pub(crate) const PORT_CHANNEL: Family = Family::new("interface_port_channel", ||
                 "../EVPN_ETHERNET_SEGMENT[_={name}]!",
                 [together(segment), field("df_pref", int(1, 65535)).default_to(32767).requires("type").requires("esi")],
             )
-            .needs(EVPN_MODELS),
+            .needs(EVPN_MODELS)
+            .assess(crate::kinds::may_go_unread),
             switched(),
             routed("PORTCHANNEL_INTERFACE"),
         ],
@@ -129,8 +130,13 @@ fn has_one_role(port: &Value) -> Result<(), String> {
     let is_set = |name: &&&str| port.get(name).is_some_and(|it| *it != false && it != "none" && *it != json!([]));
     match roles.iter().filter_map(|names| names.iter().find(is_set)).collect::<Vec<_>>()[..] {
         [one, other, ..] => Err(format!("{one} cannot be set together with {other}")),
+        _ if is_tagged_too(port) == Some(true) => Err("untagged_vlan cannot be among tagged_vlans".into()),
         _ => Ok(()),
     }
+}
+
+fn is_tagged_too(port: &Value) -> Option<bool> {
+    Some(Vlans::from_value(&port["tagged_vlans"])?.contains(port["untagged_vlan"].as_u64()?.try_into().ok()?))
 }
 
 fn switched() -> Node {

@@ -203,4 +203,5 @@ pub(crate) const LLDP: Family = Family::new("lldp", || {
         ),
         list("ports", "LLDP_PORT[_={name}]", [key("name", port()), state()]),
     ])
+    .assess(crate::kinds::may_go_unread)
 });

@@ -110,3 +110,34 @@ fn a_mode_that_holds_someone_elses_line_is_not_removed() {
     assert_mentions(&shown, &["router ospf 1\n   default-information originate\n", "vxlan vlan 7 flood vtep"]);
     assert!(!shown.contains("max-lsa") && !shown.contains("description"), "{shown}");
 }
+
+#[test]
+fn a_line_that_no_key_can_say_is_neither_overwritten_nor_taken_for_a_default() {
+    let switch = Arista::start("sw1");
+    let by_hand = "username noc privilege 15 role network-admin secret 5 $1$abc$def
+snmp-server community planted ro ipv6 SIX FOUR
+ntp server 192.0.2.1 prefer
+interface Ethernet1
+   switchport mode trunk phone
+interface Ethernet2
+   switchport trunk allowed vlan 10-20
+   switchport trunk allowed vlan add 30
+router ospf 1
+   passive-interface Ethernet1";
+    switch.load(by_hand).unwrap();
+    let (cli, before) = (Cli::with(&switch), switch.show());
+    let port = |name, leaves| format!("ethernet_interfaces: [{{name: {name}, switchport: {{{leaves}}}}}]");
+    for (intent, said) in [
+        ("local_users: [{name: noc, role: network-operator}]", "`username privilege`"),
+        ("snmp_server: {communities: [{name: planted, access: rw}]}", "`snmp-server community`"),
+        ("router_ospf: {process_ids: [{id: 1, vrf: RED}]}", "`router ospf/passive-interface`"),
+        ("ntp: {vrf: MGMT, servers: [{name: 192.0.2.9}]}", "192.0.2.1"),
+        (&port("Ethernet1", "mode: access"), "`switchport mode`"),
+    ] {
+        assert!(!cli.put(net(intent)).apply().fails(&[said]).contains("planted"));
+    }
+    cli.put(net(&port("Ethernet2", "trunk: {allowed_vlan: 10-20}"))).plan().finds_changes(&["loses VLANs 30"]);
+    cli.put(net("snmp_server: {communities: [{name: planted}]}")).apply().succeeds(&[]);
+    cli.put(net("{}")).apply().succeeds(&[]);
+    assert_eq!(switch.show(), before);
+}

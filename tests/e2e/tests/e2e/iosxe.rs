@@ -228,3 +228,21 @@ fn the_ports_of_an_envelope_are_split_among_families_and_undone_in_order() {
     cli.put(config("campus", "sw1", "{}").with(managed)).converges();
     assert_eq!(switch.show(), before);
 }
+
+#[test]
+fn a_list_that_held_more_than_its_keys_can_say_is_not_put_back_without_it() {
+    let switch = Switch::start("sw1");
+    let rule = "<action>permit</action><protocol>ip</protocol><any/><dst-any/><ttl><eq>1</eq></ttl>";
+    switch.by_hand(&linecard_e2e::native(&format!(
+        "<ip><access-list><extended xmlns='http://cisco.com/ns/yang/Cisco-IOS-XE-acl'><name>R</name>\
+         <access-list-seq-rule><sequence>10</sequence><ace-rule>{rule}</ace-rule></access-list-seq-rule>\
+         </extended></access-list></ip>"
+    )));
+    let entry = "{sequence: 10, action: permit, protocol: tcp, source: {any: true}, destination: {any: true}}";
+    let cli = Cli::with(&switch);
+    let intent = format!("access_list_extended: {{extended: [{{name: R, entries: [{entry}]}}]}}");
+    cli.put(config("net", "sw1", &intent)).plan().finds_changes(&["may lose ace-rule/ttl"]);
+    cli.converges();
+    cli.put(config("net", "sw1", "{}")).apply().succeeds(&["stays on the device", "ace-rule/ttl"]);
+    assert!(switch.show().contains("tcp"));
+}

@@ -107,3 +107,41 @@ fn a_hand_edit_shows_as_drift_with_polls_five_minutes_apart() {
     until_eq(|| switch.config()["VLAN"]["Vlan10"]["description"].clone(), "DATA");
     assert_eq!(switch.writes(), 3);
 }
+
+#[test]
+fn a_change_that_cannot_work_with_what_the_switch_holds_loses_nothing() {
+    let switch = Sonic::start("sw1");
+    let by_hand = json!({
+        "INTERFACE": {"Ethernet0": {}, "Ethernet0|192.0.2.1/31": {}},
+        "VLAN": {"Vlan10": {"vlanid": "10"}, "Vlan20": {"vlanid": "20"}},
+        "VLAN_MEMBER": {"Vlan10|Ethernet4": {"tagging_mode": "untagged"}, "Vlan20|Ethernet4": {"tagging_mode": "tagged"}},
+        "STATIC_ROUTE": {"default|10.0.0.0/8": {"nexthop": "192.0.2.0,192.0.2.2", "distance": "10,200"}},
+    });
+    switch.by_hand(&by_hand.to_string());
+    let cli = Cli::with(&switch);
+    let port = |leaves: &str| format!("interface_ethernet: {{ethernets: [{{{leaves}}}]}}");
+    for (intent, said) in [
+        (port("name: Ethernet0, vrf_name: VrfTypo"), "VrfTypo is not in VRF"),
+        (port("name: Ethernet4, untagged_vlan: 20"), "cannot be among tagged_vlans"),
+        (port("name: Ethernet4, addresses: [192.0.2.9/31]"), "cannot be set together"),
+        (port("name: Ethernet999, mtu: 9000"), "no such port"),
+        ("static_route: {routes: [{prefix: 10.0.0.0/8, nexthop: [192.0.2.2]}]}".into(), "one item for each"),
+    ] {
+        cli.put(net(&intent)).apply().fails(&[said]);
+    }
+    assert_eq!(switch.writes(), 0);
+
+    let before = switch.config();
+    cli.put(net(&port("name: Ethernet4, untagged_vlan: 20, tagged_vlans: [10]"))).converges();
+    cli.put(net("{}")).converges();
+    assert_eq!(switch.config(), before);
+}
+
+#[test]
+fn an_entry_is_edited_under_the_spelling_that_the_switch_has_for_it() {
+    let switch = Sonic::start("sw1");
+    switch.by_hand(r#"{"LOOPBACK_INTERFACE": {"Loopback1": {}, "Loopback1|2001:DB8::1/128": {}}}"#);
+    let intent = "interface_loopback: {loopbacks: [{name: Loopback1, addresses: ['2001:db8::2/128']}]}";
+    Cli::with(&switch).put(net(intent)).converges();
+    assert!(!switch.show().contains("DB8::1"), "{}", switch.show());
+}

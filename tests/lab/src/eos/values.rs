@@ -44,7 +44,9 @@ fn spell(kind: &str, word: &str) -> Option<String> {
         "mac" => hex_groups(word, 6, 2),
         "esi" => hex_groups(word, 5, 4),
         "vlans" => Some(ranges(&numbers(word)?)),
-        "priority" => spell("0-61440", word).filter(|_| word.parse().is_ok_and(|it: u32| it % PRIORITY_STEP == 0)),
+        "priority" => {
+            spell("0-61440", word).filter(|_| word.parse().is_ok_and(|it: u32| it.is_multiple_of(PRIORITY_STEP)))
+        }
         "severity" => as_it_is(SEVERITIES.contains(&word))
             .or_else(|| SEVERITIES.get(word.parse::<usize>().ok()?).map(ToString::to_string)),
         "interface" => INTERFACES.iter().find_map(|kind| spell(kind, word)),

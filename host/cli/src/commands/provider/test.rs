@@ -50,7 +50,7 @@ struct Case {
 
 enum Target {
     Recordings,
-    Device { login: Login, record: bool },
+    Device { login: Box<Login>, record: bool },
 }
 
 pub(crate) async fn run(mut args: Args) -> anyhow::Result<Exit> {
@@ -110,7 +110,7 @@ async fn target(args: &Args, mut providers: Providers, subject: &Provider) -> an
     ensure!(spec.platform == *platform, "Device {name:?} is of platform {}, not {platform}", spec.platform);
     let is_held = member.resolved.holds.iter().any(|hold| hold.expires > jiff::Timestamp::now());
     ensure!(!spec.paused && !is_held, "Device {name:?} is paused or has a hold, so it is not to be changed");
-    Ok((member.lineup.clone(), Target::Device { login: member.resolved.login.clone()?, record: args.record }))
+    Ok((member.lineup.clone(), Target::Device { login: Box::new(member.resolved.login.clone()?), record: args.record }))
 }
 
 /// Returns how many passed, and how many were tried. A signal lets the example in hand be taken off the device.

@@ -2,6 +2,7 @@
 
 use linecard_sdk::prelude::*;
 
+use super::users::{protect_group, protect_last_server};
 use crate::common::{encoded_secret, host, interface_choice, is_ipv6, name};
 
 const ENCODINGS: &[&str] = &["0", "6", "7"];
@@ -56,7 +57,8 @@ pub(super) fn radius() -> Node {
                     ),
                 ],
             )
-            .disruptive(),
+            .disruptive()
+            .assess(protect_last_server),
         ],
     )
 }
@@ -114,7 +116,8 @@ pub(super) fn tacacs() -> Node {
                 ],
             )
             .until("17.18", "tacacs/aaa:server[name]")
-            .disruptive(),
+            .disruptive()
+            .assess(protect_last_server),
         ],
     )
 }
@@ -131,8 +134,9 @@ pub(super) fn groups() -> Node {
     within(
         "aaa:group/server",
         [
-            list("radius_groups", "radius[name]", [shared("radius"), leaf("deadtime", "deadtime", int(0, 1440))]),
-            list("tacacs_groups", "tacacsplus[name]", [shared("tacacs")]),
+            list("radius_groups", "radius[name]", [shared("radius"), leaf("deadtime", "deadtime", int(0, 1440))])
+                .assess(protect_group),
+            list("tacacs_groups", "tacacsplus[name]", [shared("tacacs")]).assess(protect_group),
         ],
     )
     .disruptive()

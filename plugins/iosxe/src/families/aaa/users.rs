@@ -54,6 +54,24 @@ pub(super) fn protect_new_model(review: &Review<'_>) -> Option<(Impact, String)>
     lockout("AAA configuration").filter(|_| review.change.before == Some(true.into()) && !logs_in_locally(review))
 }
 
+/// A login that is not local needs a server of this protocol to stay as it is.
+pub(super) fn protect_last_server(review: &Review<'_>) -> Option<(Impact, String)> {
+    let protocol = &review.change.path.first()?.name;
+    let count = |config: &Value| config[protocol]["servers"].as_array().map_or(0, Vec::len);
+    let is_last = count(review.observed) == 1 || review.change.after.is_none() && count(review.desired) == 0;
+    lockout("server").filter(|_| is_last && disturbs_a_remote_login(review))
+}
+
+pub(super) fn protect_group(review: &Review<'_>) -> Option<(Impact, String)> {
+    let [before, after] = [&review.change.before, &review.change.after].map(|it| it.as_ref()?.as_array());
+    let keeps_a_server = before.zip(after).is_some_and(|(before, after)| before.iter().any(|it| after.contains(it)));
+    lockout("server group").filter(|_| !keeps_a_server && disturbs_a_remote_login(review))
+}
+
+fn disturbs_a_remote_login(review: &Review<'_>) -> bool {
+    review.change.impact == Impact::Disruptive && !review.entry.is_null() && !logs_in_locally(review)
+}
+
 /// NETCONF logins go through the method lists named `default`.
 pub(super) fn protect_default_list(review: &Review<'_>) -> Option<(Impact, String)> {
     let is_default = review.change.path.iter().any(|step| step.key_object()["name"] == "default");

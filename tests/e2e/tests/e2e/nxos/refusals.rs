@@ -109,3 +109,24 @@ fn a_native_source_keeps_the_state_and_layer_that_it_omits() {
     let values = ["adminSt", "layer", "mtu", "userCfgdFlags"].map(|it| switch.value(PORT, it).unwrap());
     assert_eq!(values, ["down", "Layer3", "9000", "admin_state,admin_layer,admin_mtu"]);
 }
+
+#[test]
+fn a_feature_stays_on_while_configuration_that_is_not_ours_rests_on_it() {
+    let switch = Nexus::start("nx1");
+    let cli = Cli::with(&switch);
+    cli.put(native("feature: {bgp: true, ospf: true}\nospf: {ospf_processes: [{name: '1'}]}")).converges();
+    switch.set("sys/bgp", "bgpEntity", "adminSt: enabled");
+    switch.set("sys/bgp/inst", "bgpInst", "asn: '65001'");
+    cli.put(native("{}")).apply().succeeds(&["bgp stays on the device", "bgpEntity"]);
+    assert!(switch.show().contains("65001") && !switch.show().contains("ospf"), "{}", switch.show());
+}
+
+#[test]
+fn a_move_between_vrfs_that_would_lose_an_ospf_key_is_refused() {
+    let switch = Nexus::start("nx1");
+    let ospf = "ospf: {process: '1', area: 0, authentication: md5, message_digest_key_id: 1, message_digest_key: abc}";
+    let routed = ethernet(&format!("switchport: {{enabled: false}}, {ospf}"));
+    let process = "feature: {ospf: true}\nospf: {ospf_processes: [{name: '1'}]}\nvrf: {vrfs: [{name: RED}]}";
+    Cli::with(&switch).put(native(&format!("{process}\n{routed}"))).converges();
+    Cli::with(&switch).put(native(&ethernet("vrf: RED"))).plan().fails(&["loses ospf.message_digest_key"]);
+}

@@ -190,3 +190,13 @@ fn immediate_promotion_turns_the_gate_off() {
     provider.delete().goes();
     until_eq(|| switch.motd(), Some("hello".to_owned()));
 }
+
+#[test]
+fn a_hold_on_the_device_lets_no_mistaken_version_by() {
+    let cluster = Cluster::alone();
+    let (switch, _net) = greeting(&cluster, "sw1");
+    cluster.device("sw1").edit("holds: [{reason: freeze, expires: '2099-01-01T00:00:00Z'}]").reaches("Ready");
+    cluster.apply(stored(&cluster, "frozen", &MISTAKEN.bytes)).reaches("Held");
+    cluster.device("sw1").edit("holds: []");
+    switch.is_left_alone();
+}

@@ -100,7 +100,7 @@ spec:
                         minimum: 1
                         type: integer
                       deletionPolicy:
-                        description: "What deleting this object does to the device: Orphan (the default) leaves it as it is, Delete takes the configuration off."
+                        description: "What deleting this object does to the device: Orphan leaves it as it is, Delete takes the configuration off. Defaults to Orphan, and to Delete for the typed kinds such as VLAN."
                         enum:
                         - Orphan
                         - Delete

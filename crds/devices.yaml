@@ -25,13 +25,27 @@ spec:
     - jsonPath: .status.phase
       name: Phase
       type: string
-    - jsonPath: .status.facts.release
-      name: Release
+    - jsonPath: .status.facts.vendor
+      name: Vendor
       type: string
     - jsonPath: .status.facts.model
       name: Model
-      priority: 1
       type: string
+    - jsonPath: .status.facts.serial
+      name: Serial
+      type: string
+    - jsonPath: .status.facts.release
+      name: Release
+      type: string
+    - jsonPath: .status.facts.lastBoot
+      name: Booted
+      type: date
+    - jsonPath: .status.portsUp
+      name: Ports
+      type: string
+    - jsonPath: .status.neighborCount
+      name: Neighbors
+      type: integer
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message
       priority: 1
@@ -66,7 +80,7 @@ spec:
                     minimum: 1
                     type: integer
                   deletionPolicy:
-                    description: "What deleting this object does to the device: Orphan (the default) leaves it as it is, Delete takes the configuration off."
+                    description: "What deleting this object does to the device: Orphan leaves it as it is, Delete takes the configuration off. Defaults to Orphan, and to Delete for the typed kinds such as VLAN."
                     enum:
                     - Orphan
                     - Delete
@@ -294,6 +308,24 @@ spec:
                     description: Also offer the SHA-1 and CBC algorithms that old devices need.
                     type: boolean
                 type: object
+              state:
+                description: How ports, neighbours and BGP sessions are read.
+                properties:
+                  disabled:
+                    description: Do not read them.
+                    type: boolean
+                  interval:
+                    description: >-
+                      How often. Defaults to 1m, or to the shortest driftDetectInterval on the device
+                      if that is less.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 720h, such as 30s, 5m or 1h30m
+                      rule: >-
+                        self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >=
+                        duration('1s') && duration(self) <= duration('720h')
+                type: object
               timeouts:
                 description: How long to wait for the device.
                 properties:
@@ -406,7 +438,9 @@ spec:
             description: What the operator last saw of the device.
             properties:
               conditions:
-                description: Ready, Reachable, Watching, DoubtfulIntent and PrereqTeardownObserved.
+                description: >-
+                  Ready, Reachable, Watching, StateKnown, DoubtfulIntent and
+                  PrereqTeardownObserved.
                 items:
                   description: >-
                     Condition contains details for one aspect of the current state of this API
@@ -458,6 +492,10 @@ spec:
               facts:
                 description: What the device says of itself.
                 properties:
+                  lastBoot:
+                    description: When it last started.
+                    format: date-time
+                    type: string
                   model:
                     description: The hardware model.
                     type: string
@@ -467,12 +505,38 @@ spec:
                   serial:
                     description: The serial number.
                     type: string
+                  vendor:
+                    description: Who makes it.
+                    type: string
                 type: object
               hostKey:
                 description: >-
                   The fingerprint of the SSH host key. Unless spec.ssh.hostKey is set, any other
                   key is refused.
                 type: string
+              neighborCount:
+                description: How many neighbours LLDP hears.
+                minimum: 0
+                type: integer
+              neighbors:
+                description: The first 256 of them.
+                items:
+                  properties:
+                    port:
+                      description: The port that hears it.
+                      type: string
+                    remotePort:
+                      description: What it calls its own port.
+                      type: string
+                    system:
+                      description: What it calls itself.
+                      type: string
+                  required:
+                  - port
+                  - remotePort
+                  - system
+                  type: object
+                type: array
               observedGeneration:
                 description: The generation that this status describes.
                 type: integer
@@ -484,6 +548,24 @@ spec:
                 - Paused
                 - Unreachable
                 - Failed
+                type: string
+              ports:
+                description: The first 256 physical ports.
+                items:
+                  properties:
+                    name:
+                      description: As the device names it.
+                      type: string
+                    state:
+                      description: Up, Down or Unknown.
+                      type: string
+                  required:
+                  - name
+                  - state
+                  type: object
+                type: array
+              portsUp:
+                description: How many physical ports are up, as 3/48.
                 type: string
             type: object
         required:

@@ -6,18 +6,21 @@
 #   x-linecard-refers-to   in a kind's spec this value is {name: OBJECT}, and stands for that object's first key
 #   x-linecard-names       the same, where the spec has the object's bare name
 #   x-linecard-from        in a kind's spec the value comes from a secret, a text source or a TLS Secret
+#   x-linecard-needs       on a section: kinds whose object in the same VRF is removed only after this one
+#   x-linecard-rules       CEL rules for admission, in the terms of a kind's spec
+#   x-linecard-columns     on a section: the members of a kind's spec that kubectl shows; x-linecard-live-columns, of its status
 # A default fills in an omitted key. Any other omitted field is left as it is on the device, unless it says otherwise.
 
 $defs:
   flag: &flag {type: boolean}
   word: &word {type: string, minLength: 1, maxLength: 63, pattern: '^[!-~]+$'}
   line: &line {type: string, minLength: 1, maxLength: 255, pattern: '^[^\x00-\x1f\x7f]+$'}
-  ipv4: &ipv4 {type: string, maxLength: 15, pattern: '^([0-9]{1,3}\.){3}[0-9]{1,3}$'}
-  ip: &ip {type: string, minLength: 2, maxLength: 45, pattern: '^[0-9A-Fa-f:.]+$'}
+  ipv4: &ipv4 {type: string, maxLength: 15, pattern: '^([0-9]{1,3}\.){3}[0-9]{1,3}$', x-linecard-rules: [{rule: "isIP(self)", message: must be an IPv4 address}]}
+  ip: &ip {type: string, minLength: 2, maxLength: 45, pattern: '^[0-9A-Fa-f:.]+$', x-linecard-rules: [{rule: "isIP(self)", message: must be an IP address}]}
   host: &host {type: string, minLength: 1, maxLength: 253, pattern: '^[0-9A-Za-z:._-]+$'}
-  ipv4Prefix: &ipv4Prefix {type: string, maxLength: 18, pattern: '^([0-9]{1,3}\.){3}[0-9]{1,3}/[0-9]{1,2}$'}
-  ipv6Prefix: &ipv6Prefix {type: string, maxLength: 49, pattern: '^[0-9A-Fa-f.]*:[0-9A-Fa-f:.]+/[0-9]{1,3}$'}
-  prefix: &prefix {type: string, maxLength: 49, pattern: '^[0-9A-Fa-f:.]+/[0-9]{1,3}$'}
+  ipv4Prefix: &ipv4Prefix {type: string, maxLength: 18, pattern: '^([0-9]{1,3}\.){3}[0-9]{1,3}/[0-9]{1,2}$', x-linecard-rules: [{rule: "isCIDR(self)", message: must be an address and a prefix length}]}
+  ipv6Prefix: &ipv6Prefix {type: string, maxLength: 49, pattern: '^[0-9A-Fa-f.]*:[0-9A-Fa-f:.]+/[0-9]{1,3}$', x-linecard-rules: [{rule: "isCIDR(self)", message: must be an address and a prefix length}]}
+  prefix: &prefix {type: string, maxLength: 49, pattern: '^[0-9A-Fa-f:.]+/[0-9]{1,3}$', x-linecard-rules: [{rule: "isCIDR(self)", message: must be an address and a prefix length}]}
   mac: &mac {type: string, maxLength: 17, pattern: '^([0-9A-Fa-f]{2}:){5}[0-9A-Fa-f]{2}$'}
   tag: &tag {type: string, maxLength: 26, pattern: '^[0-9.]+:[0-9]+$'}
   duration: &duration {type: string, minLength: 2, maxLength: 16, pattern: '^([0-9]+h)?([0-9]+m)?([0-9]+s)?$'}
@@ -78,6 +81,7 @@ $defs:
       allowOwnAs: {type: integer, minimum: 1, maximum: 10, description: How often our own AS may be in a received path.}
   ports: &ports
     type: object
+    x-linecard-rules: [{rule: "!has(self.to) || self.from <= self.to", message: a range must run upwards}]
     required: [from]
     properties:
       from: {<<: *port, description: "The port, or the first of a range."}
@@ -92,6 +96,7 @@ type: object
 properties:
   vlans:
     x-linecard-kind: VLAN
+    x-linecard-columns: [id]
     x-linecard-keys: [id]
     type: array
     items:
@@ -105,6 +110,7 @@ properties:
 
   vrfs:
     x-linecard-kind: VRF
+    x-linecard-columns: [name]
     x-linecard-keys: [name]
     type: array
     items:
@@ -136,10 +142,25 @@ properties:
 
   interfaces:
     x-linecard-kind: Interface
+    x-linecard-columns: [name, type, adminState]
+    x-linecard-live-columns: [state]
     x-linecard-keys: [name]
     type: array
     items:
       description: A port, loopback, port-channel or routed VLAN.
+      x-linecard-rules:
+        - rule: "self.type == 'RoutedVLAN' || !has(self.vlanRef)"
+          message: only a RoutedVLAN has a vlanRef
+        - rule: "self.type == 'Aggregate' || !has(self.aggregation)"
+          message: only an Aggregate has an aggregation
+        - rule: "!has(self.switchport) || self.type in ['Physical', 'Aggregate']"
+          message: only a Physical or an Aggregate has a switchport
+        - rule: "!has(self.switchport) || !(has(self.ipv4) || has(self.ipv6) || has(self.vrfRef))"
+          message: a switchport cannot have ipv4, ipv6 or a vrfRef
+        - rule: "self.type == 'RoutedVLAN' || !self.?ipv4.?anycastGateway.orValue(false)"
+          message: only a RoutedVLAN can be an anycast gateway
+        - rule: "!self.?ipv4.?unnumbered.hasValue() || !has(self.ipv4.addresses)"
+          message: an unnumbered interface has no addresses
       type: object
       required: [name, type]
       properties:
@@ -154,6 +175,11 @@ properties:
         vrf: {<<: *vrf, description: "The VRF, if not the default one."}
         switchport:
           description: Makes it a Layer 2 port.
+          x-linecard-rules:
+            - rule: "self.mode == 'Access' || !has(self.accessVlan)"
+              message: a Trunk has no accessVlan
+            - rule: "self.mode == 'Trunk' || !(has(self.nativeVlan) || has(self.allowedVlans))"
+              message: only a Trunk has a nativeVlan or allowedVlans
           type: object
           required: [mode]
           properties:
@@ -225,10 +251,14 @@ properties:
 
   staticRoutes:
     x-linecard-kind: StaticRoute
+    x-linecard-columns: [prefix]
     x-linecard-keys: [prefix, vrf]
     type: array
     items:
       description: A static route.
+      x-linecard-rules:
+        - rule: "self.nextHops.all(it, it.address.contains(':') == self.prefix.contains(':'))"
+          message: the next hops must be of the prefix's family
       type: object
       required: [prefix, nextHops]
       properties:
@@ -249,6 +279,7 @@ properties:
 
   bgp:
     x-linecard-kind: BGP
+    x-linecard-columns: [asNumber, routerId]
     x-linecard-keys: [vrf]
     type: array
     items:
@@ -279,6 +310,9 @@ properties:
 
   bgpPeers:
     x-linecard-kind: BGPPeer
+    x-linecard-columns: [address, asNumber]
+    x-linecard-live-columns: [state, prefixesReceived]
+    x-linecard-needs: [BGP]
     x-linecard-keys: [address, vrf]
     type: array
     items:
@@ -299,7 +333,7 @@ properties:
           properties:
             interface: {<<: *interface, x-linecard-written-as: interfaceRef, description: The interface with that address.}
         addressFamilies:
-          description: The routes to exchange.
+          description: The routes to exchange. If omitted, unicast routes of the family of its address.
           type: object
           properties:
             ipv4Unicast: {<<: *peerFamily, description: IPv4 routes.}
@@ -308,6 +342,7 @@ properties:
 
   ospf:
     x-linecard-kind: OSPF
+    x-linecard-columns: [instance]
     x-linecard-keys: [instance]
     type: array
     items:
@@ -334,6 +369,7 @@ properties:
 
   isis:
     x-linecard-kind: ISIS
+    x-linecard-columns: [instance]
     x-linecard-keys: [instance]
     type: array
     items:
@@ -395,10 +431,16 @@ properties:
 
   accessControlLists:
     x-linecard-kind: AccessControlList
+    x-linecard-columns: [name]
     x-linecard-keys: [name]
     type: array
     items:
       description: A packet filter. Its addresses are all IPv4 or all IPv6.
+      x-linecard-rules:
+        - rule: "self.entries.all(it, !(has(it.sourcePort) || has(it.destinationPort)) || it.?protocol.orValue('IP') in ['TCP', 'UDP'])"
+          message: ports need the protocol TCP or UDP
+        - rule: "self.entries.all(it, it.sourceAddress.contains(':') == self.entries[0].sourceAddress.contains(':') && it.destinationAddress.contains(':') == it.sourceAddress.contains(':'))"
+          message: the addresses of one list are all IPv4 or all IPv6
       type: object
       required: [name, entries]
       properties:
@@ -425,6 +467,7 @@ properties:
 
   prefixSets:
     x-linecard-kind: PrefixSet
+    x-linecard-columns: [name]
     x-linecard-keys: [name]
     type: array
     items:
@@ -448,6 +491,9 @@ properties:
               prefix: {<<: *prefix, description: The prefix.}
               maskLengthRange:
                 description: Match the prefixes of these lengths within it.
+                x-linecard-rules:
+                  - rule: "self.min <= self.max"
+                    message: min must not exceed max
                 type: object
                 required: [min, max]
                 properties:
@@ -456,6 +502,7 @@ properties:
 
   routingPolicies:
     x-linecard-kind: RoutingPolicy
+    x-linecard-columns: [name]
     x-linecard-keys: [name]
     type: array
     items:
@@ -510,10 +557,15 @@ properties:
 
   evpnInstances:
     x-linecard-kind: EVPNInstance
+    x-linecard-columns: [vni, type]
+    x-linecard-needs: [VTEP, BGP]
     x-linecard-keys: [vni]
     type: array
     items:
       description: One VNI on the VTEP.
+      x-linecard-rules:
+        - rule: "self.type == 'Routed' || has(self.vlanRef)"
+          message: a Bridged instance needs a vlanRef
       type: object
       required: [vni, type]
       properties:
@@ -546,6 +598,7 @@ properties:
 
   dns:
     x-linecard-kind: DNS
+    x-linecard-columns: [domain]
     description: Name resolution.
     type: object
     properties:
@@ -646,6 +699,7 @@ properties:
 
   banners:
     x-linecard-kind: Banner
+    x-linecard-columns: [type]
     x-linecard-keys: [type]
     type: array
     items:
@@ -658,6 +712,7 @@ properties:
 
   users:
     x-linecard-kind: User
+    x-linecard-columns: [username]
     x-linecard-keys: [username]
     type: array
     items:
@@ -677,6 +732,7 @@ properties:
 
   certificates:
     x-linecard-kind: Certificate
+    x-linecard-columns: [id]
     x-linecard-keys: [id]
     type: array
     items:

@@ -1,13 +1,15 @@
 //! `DeviceConfig`: what one object asks of one device.
 
+use std::borrow::Cow;
 use std::num::{NonZeroU8, NonZeroU16};
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
-use crate::{ConfigStatus, Interval, ModelSource, Object, Reference, Role, Source, Spec, is_default};
+use crate::{ConfigStatus, Interval, Kind, ModelSource, Object, Reference, Role, Source, Spec, is_default};
 
 const DEFAULT_DRIFT_DETECT_INTERVAL: Duration = Duration::from_mins(5);
 const DEFAULT_REVISION_HISTORY_LIMIT: u8 = 10;
@@ -60,8 +62,8 @@ pub struct ConfigSpec<Target: Aim = Reference> {
     /// the compatible kinds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prune_on_relinquish: Option<bool>,
-    /// What deleting this object does to the device: Orphan (the default) leaves it as it is, Delete takes the
-    /// configuration off.
+    /// What deleting this object does to the device: Orphan leaves it as it is, Delete takes the configuration off.
+    /// Defaults to Orphan, and to Delete for the typed kinds such as VLAN.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deletion_policy: Option<DeletionPolicy>,
     /// How many revisions to keep. Defaults to 10.
@@ -79,6 +81,10 @@ pub struct ConfigSpec<Target: Aim = Reference> {
 impl Spec for ConfigSpec {
     const ROLE: Role = Role::Config;
     type Status = ConfigStatus;
+
+    fn reshaped<'v>(kind: &Kind, written: &'v Value) -> Cow<'v, Value> {
+        if kind.is_typed() { Cow::Owned(crate::typed::as_config(written)) } else { Cow::Borrowed(written) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -181,7 +187,8 @@ impl DeviceConfig {
     }
 
     pub fn deletion_policy(&self) -> DeletionPolicy {
-        self.spec.deletion_policy.unwrap_or_default()
+        let usual = if self.kind.is_typed() { DeletionPolicy::Delete } else { DeletionPolicy::Orphan };
+        self.spec.deletion_policy.unwrap_or(usual)
     }
 
     pub fn revision_history_limit(&self) -> usize {

@@ -5,7 +5,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Reference;
+use crate::{LiveState, Reference};
 
 /// How the device compares with the intent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,6 +27,9 @@ pub struct ConfigStatus {
     /// The families that have drifted, in brackets, or none, or unknown.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub drift: String,
+    /// What the device is doing about it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operational: Option<LiveState>,
     /// One entry for each family.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub family_statuses: Vec<FamilyStatus>,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     ApplyLogSpec, BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind,
-    LedgerChunkSpec, LedgerSpec, ProviderSpec, RevisionSpec, Role, Spec, TemplateSpec, VERSION,
+    LedgerChunkSpec, LedgerSpec, OperationSpec, ProviderSpec, RevisionSpec, Role, Spec, TemplateSpec, VERSION, typed,
 };
 
 const READY_MESSAGE: &str = r#".status.conditions[?(@.type=="Ready")].message"#;
@@ -16,15 +16,28 @@ const READY_MESSAGE: &str = r#".status.conditions[?(@.type=="Ready")].message"#;
 impl Kind {
     /// This kind's CustomResourceDefinition.
     pub fn crd(&self) -> Value {
+        let (mut schema, mut columns) = (root_schema(self.role), columns(self.role));
+        if self.section().is_none_or(|section| section.live_columns().next().is_none()) {
+            schema
+                .pointer_mut("/properties/status/properties")
+                .and_then(Value::as_object_mut)
+                .map(|it| it.remove("operational"));
+        }
+        if let Some(section) = self.section() {
+            schema = typed::root_schema(section, schema);
+            columns.retain(|column| column["name"] != "Revision");
+            let column = |(name, path)| json!({"name": name, "type": "string", "jsonPath": path});
+            columns.splice(1..1, typed::columns(section).into_iter().map(column));
+        }
         let mut version = json!({
             "name": VERSION,
             "served": true,
             "storage": true,
-            "schema": { "openAPIV3Schema": root_schema(self.role) },
-            "additionalPrinterColumns": columns(self.role),
+            "schema": { "openAPIV3Schema": schema },
+            "additionalPrinterColumns": columns,
         });
         // An apply log has a status too, but is written once and whole.
-        if matches!(self.role, Role::Device | Role::Config | Role::Bundle | Role::Provider) {
+        if matches!(self.role, Role::Device | Role::Config | Role::Bundle | Role::Provider | Role::Operation) {
             version["subresources"] = json!({ "status": {} });
         }
         let mut names = json!({ "kind": self.name, "plural": self.plural, "singular": self.name.to_lowercase() });
@@ -32,7 +45,7 @@ impl Kind {
             names["shortNames"] = json!(self.short_names);
         }
         // The category is what users write, so that `kubectl get linecard` is not buried in records.
-        if !matches!(self.role, Role::Revision | Role::ApplyLog | Role::Ledger | Role::LedgerChunk) {
+        if !matches!(self.role, Role::Revision | Role::ApplyLog | Role::Ledger | Role::LedgerChunk | Role::Operation) {
             names["categories"] = json!(["linecard"]);
         }
         json!({
@@ -63,6 +76,7 @@ fn root_schema(role: Role) -> Value {
         Role::Ledger => object_schema::<LedgerSpec>(),
         Role::LedgerChunk => object_schema::<LedgerChunkSpec>(),
         Role::Provider => object_schema::<ProviderSpec>(),
+        Role::Operation => object_schema::<OperationSpec>(),
     }
 }
 
@@ -134,8 +148,13 @@ fn columns(role: Role) -> Vec<Value> {
             text("Platform", ".spec.platform"),
             text("Address", ".spec.address"),
             text("Phase", ".status.phase"),
+            text("Vendor", ".status.facts.vendor"),
+            text("Model", ".status.facts.model"),
+            text("Serial", ".status.facts.serial"),
             text("Release", ".status.facts.release"),
-            wide("Model", ".status.facts.model"),
+            column("Booted", "date", ".status.facts.lastBoot"),
+            text("Ports", ".status.portsUp"),
+            count("Neighbors", ".status.neighborCount"),
             wide("Message", READY_MESSAGE),
         ],
         Role::Config => vec![
@@ -170,6 +189,12 @@ fn columns(role: Role) -> Vec<Value> {
             count("Devices", ".status.devices"),
             wide("Digest", ".status.serving.digest"),
             wide("Message", READY_MESSAGE),
+        ],
+        Role::Operation => vec![
+            text("Device", ".spec.deviceRef.name"),
+            text("Query", ".spec.query"),
+            text("Phase", ".status.phase"),
+            wide("Message", ".status.message"),
         ],
         Role::Template | Role::Ledger | Role::LedgerChunk => vec![],
     };

@@ -7,7 +7,10 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{AnyDevice, ConfigSpec, Interval, Object, Reference, Role, Spec, Tls, is_default};
+use crate::{
+    AnyDevice, ConfigSpec, Interval, NeighborStatus, Object, PortStatus, Reference, Role, Spec, StatePolling, Tls,
+    is_default,
+};
 
 pub type Device = Object<DeviceSpec>;
 
@@ -44,6 +47,9 @@ pub struct DeviceSpec {
     /// Find drift by polling alone. By default the operator also listens for changes, where the device announces them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub poll_only: bool,
+    /// How ports, neighbours and BGP sessions are read.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub state: StatePolling,
     /// Parts of the device that are not written for a while, to make room for a fix by hand.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 64))]
@@ -110,13 +116,25 @@ pub struct DeviceStatus {
     /// The generation that this status describes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
-    /// Ready, Reachable, Watching, DoubtfulIntent and PrereqTeardownObserved.
+    /// Ready, Reachable, Watching, StateKnown, DoubtfulIntent and PrereqTeardownObserved.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["type"]))]
     pub conditions: Vec<Condition>,
     /// What the device says of itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub facts: Option<Facts>,
+    /// How many physical ports are up, as 3/48.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ports_up: Option<String>,
+    /// The first 256 physical ports.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ports: Vec<PortStatus>,
+    /// How many neighbours LLDP hears.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub neighbor_count: Option<usize>,
+    /// The first 256 of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub neighbors: Vec<NeighborStatus>,
     /// The fingerprint of the SSH host key. Unless spec.ssh.hostKey is set, any other key is refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub host_key: Option<String>,
@@ -133,7 +151,15 @@ pub enum DevicePhase {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Facts {
+    /// Who makes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vendor: Option<String>,
+    /// When it last started.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Time>")]
+    pub last_boot: Option<Timestamp>,
     /// The software release.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<String>,

@@ -1,5 +1,7 @@
 //! The table of kinds. A compatible kind is a native one under another name, tied to one platform.
 
+use linecard_intent::common::Section;
+
 pub const GROUP: &str = "linecard.dev";
 const COMPATIBLE_GROUP: &str = "config.cisco.vk";
 pub const VERSION: &str = "v1alpha1";
@@ -19,6 +21,7 @@ pub enum Role {
     Ledger,
     LedgerChunk,
     Provider,
+    Operation,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,6 +44,32 @@ const fn native(role: Role, name: &'static str, plural: &'static str, short_name
 const fn tied(platform: &'static str, role: Role, name: &'static str, plural: &'static str, short: Names) -> Kind {
     Kind { name, group: COMPATIBLE_GROUP, plural, short_names: short, role, platform: Some(platform) }
 }
+
+/// Each is a config whose spec is one section of `wit/common.yaml`, or one entry of it.
+const TYPED: &[Kind] = &[
+    native(Role::Config, "AccessControlList", "accesscontrollists", &["acl"]),
+    native(Role::Config, "Banner", "banners", &[]),
+    native(Role::Config, "BGP", "bgps", &[]),
+    native(Role::Config, "BGPPeer", "bgppeers", &["peer"]),
+    native(Role::Config, "Certificate", "certificates", &[]),
+    native(Role::Config, "DNS", "dnses", &[]),
+    native(Role::Config, "EVPNInstance", "evpninstances", &["evi"]),
+    native(Role::Config, "Interface", "interfaces", &["int"]),
+    native(Role::Config, "ISIS", "isises", &[]),
+    native(Role::Config, "ManagementAccess", "managementaccesses", &[]),
+    native(Role::Config, "NTP", "ntps", &[]),
+    native(Role::Config, "OSPF", "ospfs", &[]),
+    native(Role::Config, "PIM", "pims", &[]),
+    native(Role::Config, "PrefixSet", "prefixsets", &[]),
+    native(Role::Config, "RoutingPolicy", "routingpolicies", &[]),
+    native(Role::Config, "SNMP", "snmps", &[]),
+    native(Role::Config, "StaticRoute", "staticroutes", &[]),
+    native(Role::Config, "Syslog", "syslogs", &[]),
+    native(Role::Config, "User", "users", &[]),
+    native(Role::Config, "VLAN", "vlans", &[]),
+    native(Role::Config, "VRF", "vrfs", &[]),
+    native(Role::Config, "VTEP", "vteps", &[]),
+];
 
 const COMPATIBLE: &[Kind] = &[
     tied("iosxe", Role::Config, "IOSXEConfig", "iosxeconfigs", &[]),
@@ -68,6 +97,7 @@ impl Role {
         Self::Ledger,
         Self::LedgerChunk,
         Self::Provider,
+        Self::Operation,
     ];
 
     /// The kind in Linecard's own group.
@@ -89,6 +119,7 @@ impl Role {
             Self::Ledger => &const { native(Self::Ledger, "DeviceLedger", "deviceledgers", &[]) },
             Self::LedgerChunk => &const { native(Self::LedgerChunk, "DeviceLedgerChunk", "deviceledgerchunks", &[]) },
             Self::Provider => &const { native(Self::Provider, "Provider", "providers", &[]) },
+            Self::Operation => &const { native(Self::Operation, "DeviceOperation", "deviceoperations", &["devop"]) },
         }
     }
 
@@ -99,9 +130,9 @@ impl Role {
 }
 
 impl Kind {
-    /// The native kinds, then the compatible ones.
+    /// The native kinds, then the compatible and the typed ones.
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        Role::ALL.iter().map(|role| role.native()).chain(COMPATIBLE)
+        Role::ALL.iter().map(|role| role.native()).chain(COMPATIBLE).chain(TYPED)
     }
 
     pub fn find(api_version: &str, name: &str) -> Option<&'static Self> {
@@ -120,6 +151,20 @@ impl Kind {
 
     pub fn is_compatible(&self) -> bool {
         self.platform.is_some()
+    }
+
+    pub fn is_typed(&self) -> bool {
+        self.role == Role::Config && !self.is_compatible() && self != Role::Config.native()
+    }
+
+    /// Whether the operator does without its CRD.
+    pub fn is_optional(&self) -> bool {
+        self.is_compatible() || self.is_typed() || self.role == Role::Operation
+    }
+
+    /// The part of the common model that a typed kind fills.
+    pub fn section(&self) -> Option<Section> {
+        self.is_typed().then(|| Section::of(self.name)).flatten()
     }
 
     pub fn is_namespaced(&self) -> bool {

@@ -14,13 +14,16 @@ mod interval;
 mod kind;
 mod layers;
 mod ledger;
+mod live;
 mod model_source;
 pub mod names;
 mod object;
+mod operation;
 mod provider;
 mod selector;
 mod source;
 mod tls;
+mod typed;
 
 pub use bundle::{BundleSpec, BundleStatus, BundleTemplate, ConfigBundle};
 pub use config::{Aim, AnyDevice, ConfigSpec, DeletionPolicy, DeviceConfig, DriftPolicy, Model};
@@ -34,8 +37,10 @@ pub use layers::{
     InterfaceGroupConfig, InterfaceGroupSpec, TemplateLanguage, TemplateSpec,
 };
 pub use ledger::{DeviceLedger, DeviceLedgerChunk, LedgerChunkSpec, LedgerSpec};
+pub use live::{LiveState, NeighborStatus, PortStatus, StatePolling};
 pub use model_source::ModelSource;
 pub use object::{NoStatus, Object, Part, Spec, Unreadable};
+pub use operation::{DeviceOperation, OperationPhase, OperationSpec, OperationStatus};
 pub use provider::{
     Budgets, ConfigMapSource, HeldChange, OciSource, PreviewedDevice, Promotion, Provider, ProviderPhase,
     ProviderSource, ProviderSpec, ProviderStatus, ProviderVersion, PullSecret,
@@ -43,6 +48,7 @@ pub use provider::{
 pub use selector::{Operator, Requirement, Selector};
 pub use source::{ConfigMapRef, Document, Reference, Source, TemplateRef};
 pub use tls::{Authorities, AuthoritiesRef, Tls};
+pub use typed::SETTINGS;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -23,6 +23,11 @@ impl<T: Clone + Debug + PartialEq + Serialize + DeserializeOwned + JsonSchema + 
 pub trait Spec: Part {
     const ROLE: Role;
     type Status: Part + Default;
+
+    /// A spec as a kind has it written, in the shape of this type.
+    fn reshaped<'v>(_: &Kind, written: &'v Value) -> Cow<'v, Value> {
+        Cow::Borrowed(written)
+    }
 }
 
 /// The status of a kind that has none.
@@ -97,7 +102,7 @@ impl<S: Spec> Object<S> {
     /// Reads an object as the API server holds it. A status that does not parse is dropped, to be written anew.
     pub fn from_stored(kind: &'static Kind, metadata: ObjectMeta, body: &Value) -> Result<Self, Box<Unreadable>> {
         let status = body.get("status").and_then(|status| S::Status::deserialize(status).ok());
-        match serde_path_to_error::deserialize(body.get("spec").unwrap_or(&Value::Null)) {
+        match serde_path_to_error::deserialize(&*S::reshaped(kind, body.get("spec").unwrap_or(&Value::Null))) {
             Ok(spec) => Ok(Self { kind, metadata, spec, status }),
             Err(error) => {
                 let field =

@@ -1,5 +1,7 @@
 //! The way in: one run at a time for each device, on a session that outlives it.
 
+mod inquiry;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use linecard_intent::common::{Fragment, Lowered, Refusal};
-use linecard_intent::{Claim, Field, Model, Problem, Secrets, Vault};
+use linecard_intent::{Claim, Field, Model, Problem, ProblemKind, Secrets, Vault};
 
 use crate::Provider;
 use crate::crew::{Crew, call, provider_failure};
@@ -50,7 +50,10 @@ pub(crate) async fn lower_all(
 
 fn judged(fragment: Fragment, answer: Result<Lowered, Vec<Refusal>>, provider: &Provider) -> Outcome {
     let platform = &provider.component().description().platform;
-    let problem = |it: Refusal| fragment.source(&it.pointer).problem(format!("{platform}: {}", it.message));
+    let problem = |it: Refusal| match fragment.source(&it.pointer) {
+        source if it.awaits => Problem { kind: ProblemKind::Awaited, ..source.problem(it.message) },
+        source => source.problem(format!("{platform}: {}", it.message)),
+    };
     match answer {
         Ok(lowered) => Ok((fragment, lowered)),
         Err(refusals) => Err(refusals.into_iter().map(problem).collect()),

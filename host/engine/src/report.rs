@@ -1,8 +1,9 @@
 //! What a run found and did. Nothing here holds a secret, and no list here is capped.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use linecard_intent::{Cause, Conflict, Difference, Failure, Fate, LeftBehind, ObjectName, Problem};
+use linecard_intent::{Cause, Conflict, Difference, Failure, Fate, Field, LeftBehind, ObjectName, Path, Problem};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
@@ -77,6 +78,8 @@ pub struct FamilyReport {
     pub differences: Vec<Difference>,
     pub conflicts: Vec<Conflict>,
     pub left_behind: Vec<LeftBehind>,
+    /// For a claim in the common model, the field behind each leaf that differs or is in conflict.
+    pub fields: BTreeMap<Path, Field>,
     /// The family's intent as last applied in full. Give it back in `Claim::shown_applied`.
     pub applied_digest: Option<String>,
 }

@@ -1,10 +1,13 @@
 //! The vendor-neutral model, and the way back to it from what a provider lowers it to.
 
+mod kinds;
+
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
 
+pub use self::kinds::{Section, Tie};
 use crate::merge::{Sources, merge_with_sources};
 use crate::vault::holds_secret;
 use crate::{
@@ -44,6 +47,8 @@ pub struct Lowered {
 pub struct Refusal {
     pub pointer: String,
     pub message: String,
+    /// It names something that no fragment has yet.
+    pub awaits: bool,
 }
 
 impl Fragment {
@@ -58,10 +63,10 @@ impl Fragment {
                 Err(found) => problems.extend(found),
             }
         }
-        if !problems.is_empty() {
-            return Err(problems);
-        }
-        let (intent, sources) = merge_with_sources(&SHAPE, WHOLE_LAYER, &admitted, vault)?;
+        let merged =
+            if problems.is_empty() { merge_with_sources(&SHAPE, WHOLE_LAYER, &admitted, vault) } else { Err(problems) };
+        let restate = |it: Problem| Problem { field: kinds::as_written(&it.object, &it.field), ..it };
+        let (intent, sources) = merged.map_err(|problems| problems.into_iter().map(restate).collect::<Vec<_>>())?;
         Ok(sources.map(|sources| Self { document: intent.document, sources }))
     }
 
@@ -74,9 +79,10 @@ impl Fragment {
     }
 
     /// Who wrote at a place, or nearest above it.
-    pub fn source(&self, pointer: &str) -> &Source {
+    pub fn source(&self, pointer: &str) -> Source {
         let segment = |name: &str| name.parse().map_or_else(|_| Segment::Member(name.to_owned()), Segment::Index);
-        self.sources.at(&pointer.split('/').skip(1).map(segment).collect::<Vec<_>>())
+        let Source { origin, field } = self.sources.at(&pointer.split('/').skip(1).map(segment).collect::<Vec<_>>());
+        Source { origin: origin.clone(), field: kinds::as_written(&origin.object, field) }
     }
 
     /// The lowered families as a layer. What was made from a secret is a secret.
@@ -96,7 +102,7 @@ impl Fragment {
     }
 
     /// The source of a field of [`Self::as_layer`].
-    fn trace(&self, lowered: &Lowered, field: &Field) -> &Source {
+    fn trace(&self, lowered: &Lowered, field: &Field) -> Source {
         let step = |segment: &Segment| match segment {
             Segment::Member(name) => format!("/{name}"),
             Segment::Index(index) => format!("/{index}"),
@@ -114,7 +120,7 @@ impl Fragment {
 
     /// Gives each leaf of a lowered family the source of the field that led to it.
     pub fn claim(&self, lowered: &Lowered, intent: &mut FamilyIntent) {
-        intent.leaves.values_mut().for_each(|leaf| leaf.source = self.trace(lowered, &leaf.source.field).clone());
+        intent.leaves.values_mut().for_each(|leaf| leaf.source = self.trace(lowered, &leaf.source.field));
     }
 }
 

@@ -68,6 +68,8 @@ pub enum ProblemKind {
     Invalid,
     /// It refers to something that is missing, unreadable or in another namespace.
     Unresolved,
+    /// It names an object that may yet arrive.
+    Awaited,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]

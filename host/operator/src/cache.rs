@@ -15,8 +15,8 @@ use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use kube::api::DynamicObject;
 use linecard_api::{
-    BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, ProviderSpec,
-    Role, TemplateSpec,
+    BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, OperationSpec,
+    ProviderSpec, Role, TemplateSpec,
 };
 use parking_lot::{RwLock, RwLockReadGuard};
 
@@ -43,6 +43,7 @@ pub(crate) struct World {
     pub(crate) interface_groups: Shelf<Stored<InterfaceGroupSpec>>,
     pub(crate) templates: Shelf<Stored<TemplateSpec>>,
     pub(crate) providers: Shelf<Stored<ProviderSpec>>,
+    pub(crate) operations: Shelf<Stored<OperationSpec>>,
     pub(crate) config_maps: Shelf<ConfigMap>,
     pub(crate) secrets: Shelf<Secret>,
     pub(crate) definitions: BTreeMap<&'static Kind, Definition>,
@@ -63,6 +64,9 @@ pub(crate) struct Work {
     pub(crate) devices: UnboundedReceiver<Key>,
     pub(crate) bundles: UnboundedReceiver<Key>,
     pub(crate) providers: UnboundedReceiver<Key>,
+    pub(crate) operations: UnboundedReceiver<Key>,
+    /// Devices whose state is to be read.
+    pub(crate) observations: UnboundedReceiver<Key>,
 }
 
 pub(crate) struct Cache {
@@ -72,14 +76,24 @@ pub(crate) struct Cache {
     devices: UnboundedSender<Key>,
     bundles: UnboundedSender<Key>,
     providers: UnboundedSender<Key>,
+    operations: UnboundedSender<Key>,
+    observations: UnboundedSender<Key>,
 }
 
 impl Cache {
     pub(crate) fn new() -> (Self, Work) {
-        let [(devices, device_work), (bundles, bundle_work), (providers, provider_work)] =
-            [(); 3].map(|()| unbounded());
-        let cache = Self { world: RwLock::default(), unlisted: Default::default(), devices, bundles, providers };
-        (cache, Work { devices: device_work, bundles: bundle_work, providers: provider_work })
+        let [devices, bundles, providers, operations, observations] = [(); 5].map(|()| unbounded());
+        let cache = Self {
+            world: RwLock::default(),
+            unlisted: Default::default(),
+            devices: devices.0,
+            bundles: bundles.0,
+            providers: providers.0,
+            operations: operations.0,
+            observations: observations.0,
+        };
+        let (devices, bundles, providers) = (devices.1, bundles.1, providers.1);
+        (cache, Work { devices, bundles, providers, operations: operations.1, observations: observations.1 })
     }
 
     pub(crate) fn read(&self) -> RwLockReadGuard<'_, World> {
@@ -161,10 +175,16 @@ impl Cache {
         world.devices.all().filter(|it| chosen(&it.object)).for_each(|it| self.wake(Key::of(&it.object)));
     }
 
+    pub(crate) fn observe(&self, device: Key) {
+        // The queue is closed only when the operator is stopping.
+        let _ = self.observations.unbounded_send(device);
+    }
+
     pub(crate) fn wake(&self, key: Key) {
         let queue = match key.kind {
             kind if kind == Role::Device.native().name => &self.devices,
             kind if kind == Role::Provider.native().name => &self.providers,
+            kind if kind == Role::Operation.native().name => &self.operations,
             _ => &self.bundles,
         };
         // A queue is closed only when the operator is stopping.

@@ -6,6 +6,8 @@
 mod catalog;
 mod gather;
 mod history;
+mod observe;
+mod operation;
 mod pace;
 mod prerequisites;
 mod publish;
@@ -21,6 +23,7 @@ use linecard_engine::{Approval, DeviceId, Engine, Job, Lineup, Mode, Report, Wat
 use linecard_intent::{ObjectName, Problem};
 use parking_lot::Mutex;
 
+use self::observe::Post;
 use self::prerequisites::Prerequisites;
 use crate::Error;
 use crate::cache::{Key, Stored};
@@ -38,6 +41,7 @@ pub(crate) struct Devices {
     engine: Engine,
     providers: Arc<Providers>,
     known: Mutex<HashMap<Key, Known>>,
+    posts: Mutex<HashMap<Key, Post>>,
 }
 
 /// What is remembered of a device between runs.
@@ -58,7 +62,7 @@ impl Devices {
         }
         let known = |it: &Arc<Stored<_>>| (Key::of(&it.object), Known { device: Arc::clone(&it.object), inputs: None });
         let known = Mutex::new(cluster.cache.read().devices.all().map(known).collect());
-        Self { cluster, engine, providers, known }
+        Self { cluster, engine, providers, known, posts: Mutex::default() }
     }
 
     pub(crate) async fn close(&self) {
@@ -84,6 +88,7 @@ impl Devices {
             Err(Halt::Superseded) => Ok(Some(RETRY_WHILE_WAITING)),
             Err(Halt::Failed(error)) => Err(error),
             Err(Halt::Obstacle(obstacle)) => {
+                self.posts.lock().remove(&key);
                 self.engine.hang_up(&device_id(&device.object)).await;
                 visit.report_obstacle(&obstacle).await
             }
@@ -109,6 +114,7 @@ impl Devices {
             last => (None, last),
         };
         if let Some(Known { device: gone, .. }) = gone {
+            self.posts.lock().remove(key);
             self.engine.forget(&device_id(&gone)).await;
             self.cluster.announce(&gone, notices::for_deleted_device(&gone)).await;
         }
@@ -215,7 +221,8 @@ impl Visit<'_> {
         if let Watch::Failed { retry_after, .. } = watch {
             report.retry_after = Some(report.retry_after.map_or(retry_after, |other| other.min(retry_after)));
         }
-        self.report(&gathered, &report, &watch).await?;
+        let live = self.keep_observing(&gathered.job, &report);
+        self.report(&gathered, &report, &watch, &live).await?;
         Ok(pace::next_run(&self.configs(), &report, rand::random()))
     }
 

@@ -13,6 +13,8 @@ pub enum Error {
     Providers(Box<dyn std::error::Error + Send + Sync>),
     #[error("cannot listen for signals: {0}")]
     Signals(std::io::Error),
+    #[error("cannot serve metrics on {0}: {1}")]
+    Metrics(std::net::SocketAddr, std::io::Error),
     #[error("a run crashed: {0}")]
     Crashed(tokio::task::JoinError),
 }

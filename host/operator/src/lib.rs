@@ -3,6 +3,8 @@
 //! ```text
 //! watches -> cache -> which devices and bundles a change reaches -> queues
 //!   device:  gather claims (resolver) -> run (engine, ledger) -> status, Events, revisions, apply logs
+//!   observation: read state -> metrics, and a run of the device if status must change
+//!   operation: one query -> status -> deletion
 //!   bundle:  one config for each selected Device -> totals
 //!   provider: fetch -> verify -> compile -> preview on its devices -> switch
 //! ```
@@ -19,11 +21,13 @@ mod events;
 mod fixtures;
 mod key;
 mod ledger;
+mod metrics;
 mod owned;
 mod providers;
 mod queue;
 mod status;
 
+use std::net::SocketAddr;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,6 +44,7 @@ pub use crate::error::Error;
 use crate::providers::{Controller, Providers};
 
 const BUNDLES_AT_ONCE: usize = 4;
+const OPERATIONS_AT_ONCE: usize = 8;
 const PROVIDERS_AT_ONCE: usize = 8;
 /// Under the 30 seconds that a pod gets by default.
 const GRACE: Duration = Duration::from_secs(25);
@@ -52,6 +57,9 @@ pub struct Options {
     /// How many devices to work on at once
     #[arg(long, env = "LINECARD_CONCURRENCY", default_value = "64")]
     pub concurrency: NonZeroUsize,
+    /// Serve Prometheus metrics on this address, at /metrics
+    #[arg(long, env = "LINECARD_METRICS_LISTEN", value_name = "ADDR")]
+    pub metrics_listen: Option<SocketAddr>,
 }
 
 /// Runs until SIGTERM or SIGINT, and then until the runs in progress have ended.
@@ -95,10 +103,15 @@ async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> 
         Ok((devices.clone(), Arc::new(Controller::new(cluster.clone(), devices, providers, namespace.clone()))))
     };
     let Some((devices, providers)) = stop.run_until_cancelled(start).await.transpose()? else { return Ok(()) };
+    if let Some(address) = options.metrics_listen {
+        watches.spawn(metrics::serve(metrics::listen(address).await?, devices.clone()));
+    }
     tracing::info!(namespace, "running");
 
     tokio::join!(
         queue::serve(work.devices, options.concurrency.get(), stop, |key| devices.clone().reconcile(key)),
+        queue::serve(work.observations, options.concurrency.get(), stop, |key| devices.clone().observe(key)),
+        queue::serve(work.operations, OPERATIONS_AT_ONCE, stop, |key| devices.clone().operate(key)),
         queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| bundle::reconcile(cluster.clone(), key)),
         queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| providers.clone().reconcile(key)),
     );

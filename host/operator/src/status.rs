@@ -7,7 +7,9 @@ pub(crate) mod bundle;
 pub(crate) mod config;
 pub(crate) mod device;
 mod family;
+pub(crate) mod live;
 pub(crate) mod notices;
+pub(crate) mod operation;
 pub(crate) mod provider;
 
 use jiff::Timestamp;
@@ -56,6 +58,7 @@ fn problem_reason(problem: &Problem) -> &'static str {
     match problem.kind {
         ProblemKind::Invalid => "Invalid",
         ProblemKind::Unresolved => "Unresolved",
+        ProblemKind::Awaited => "WaitingForReference",
     }
 }
 

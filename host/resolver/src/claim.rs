@@ -6,12 +6,13 @@ use linecard_api::{self as api, DeviceConfig, RevisionSpec, Role, names};
 use linecard_intent::{Claim, DriftPolicy, Field, Layer, Model, Origin, Policy, Problem, Rank, Stage};
 
 use crate::layers::Gathered;
+use crate::typed::Typed;
 use crate::{Resolver, Schemas, device_name, object_name, strict};
 
 type Families = BTreeMap<String, Field>;
 
 impl Resolver<'_> {
-    pub(crate) fn claim(&mut self, config: &DeviceConfig, shared: &Gathered) -> Claim {
+    pub(crate) fn claim(&mut self, config: &DeviceConfig, shared: &Gathered, typed: Option<Typed>) -> Claim {
         let mut model = model(config.spec.model);
         // Defaults and groups are in native terms, and reach only the families that a config names.
         let unlayered = Gathered { device_problems: shared.device_problems.clone(), ..Gathered::default() };
@@ -21,8 +22,11 @@ impl Resolver<'_> {
         };
         let mut own =
             Gathered { problems, model, is_strict: config.spec.model_source.is_some(), ..Gathered::default() };
-        // Under a broken contract there is no telling what the source means.
-        if own.problems.is_empty() {
+        let is_needed = typed.as_ref().is_some_and(|typed| typed.is_needed);
+        if let Some(typed) = typed {
+            own.add(typed.layer);
+        } else if own.problems.is_empty() {
+            // Under a broken contract there is no telling what the source means.
             self.add_source(config, &config.spec.source, Rank::Config, &mut own);
         }
         let mut families = managed_families(config, &mut own, self.schemas);
@@ -31,7 +35,8 @@ impl Resolver<'_> {
         let mut problems = shared.device_problems.clone();
         problems.extend(self.check_aim(config).err());
         // A rollback or a removal is the way out of a broken source, so it does not need the source.
-        let stage = self.stage(config, &mut model).unwrap_or_else(|problem| {
+        let stage = if is_needed { Ok(Stage::Active) } else { self.stage(config, &mut model) };
+        let stage = stage.unwrap_or_else(|problem| {
             problems.push(problem);
             Stage::Active
         });

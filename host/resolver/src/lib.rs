@@ -16,6 +16,7 @@ mod sources;
 mod strict;
 mod trail;
 mod tree;
+mod typed;
 
 use std::collections::BTreeMap;
 
@@ -46,6 +47,8 @@ pub struct Resolved {
     pub warnings: Vec<Problem>,
     pub strays: Vec<Stray>,
     pub trail: Trail,
+    /// Each deleted object that stays in force, and one that still needs it.
+    pub kept_for: BTreeMap<ObjectName, ObjectName>,
     /// The defaults and groups that reach the device, each with a family that it sets.
     shared: Vec<(ObjectName, String)>,
 }
@@ -100,7 +103,8 @@ pub fn resolve(
     };
     let mut shared = if configs.is_empty() { layers::Gathered::default() } else { resolver.shared_layers() };
     shared.device_problems.clone_from(&problems);
-    let claims: Vec<_> = configs.into_iter().map(|config| resolver.claim(config, &shared)).collect();
+    let (mut typed, kept_for) = typed::read(&configs, catalog);
+    let claims: Vec<_> = configs.iter().map(|it| resolver.claim(it, &shared, typed.remove(&object_name(it)))).collect();
 
     let Resolver { warnings, strays, shared, trail, .. } = resolver;
     let secrets = device::secrets(device, &claims, catalog);
@@ -113,6 +117,7 @@ pub fn resolve(
         warnings,
         strays,
         trail,
+        kept_for,
         shared,
     }
 }

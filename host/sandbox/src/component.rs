@@ -9,7 +9,7 @@ use linecard_transport::https::ReadGrant;
 use wasmtime::Store;
 use wasmtime::component::{InstancePre, Linker};
 
-use crate::bindings::{config, describe, lowering, probe, save, transaction, watch};
+use crate::bindings::{config, describe, lowering, probe, query, save, state, transaction, watch};
 use crate::clock::Clock;
 use crate::host::{Access, Call, Host, Setting};
 use crate::text::printable;
@@ -37,6 +37,8 @@ pub(crate) struct Code {
     save: Option<save::GuestIndices>,
     watch: Option<watch::GuestIndices>,
     lower: Option<lowering::GuestIndices>,
+    state: Option<state::GuestIndices>,
+    query: Option<query::GuestIndices>,
 }
 
 /// One instance of the code, with its own memory.
@@ -48,6 +50,8 @@ pub(crate) struct Guest {
     pub(crate) save: Option<save::Guest>,
     pub(crate) watch: Option<watch::Guest>,
     pub(crate) lower: Option<lowering::Guest>,
+    pub(crate) state: Option<state::Guest>,
+    pub(crate) query: Option<query::Guest>,
 }
 
 impl Component {
@@ -68,6 +72,8 @@ impl Component {
             save: code.save.is_some(),
             watch: code.watch.is_some(),
             lower: code.lower.is_some(),
+            state: code.state.is_some(),
+            query: code.query.is_some(),
         }
     }
 
@@ -141,6 +147,8 @@ impl Code {
             save: exports.save.then(|| save::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
             watch: exports.watch.then(|| watch::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
             lower: exports.lower.then(|| lowering::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
+            state: exports.state.then(|| state::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
+            query: exports.query.then(|| query::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
             pre,
             clock,
         })
@@ -175,6 +183,8 @@ impl Code {
             save: self.save.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             watch: self.watch.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             lower: self.lower.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
+            state: self.state.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
+            query: self.query.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             store,
         })
     }

@@ -56,6 +56,8 @@ pub struct Exports {
     pub save: bool,
     pub watch: bool,
     pub lower: bool,
+    pub state: bool,
+    pub query: bool,
 }
 
 impl fmt::Display for Role {

@@ -70,6 +70,8 @@ pub(crate) fn check_names(imports: &[String], exports: &[String]) -> Result<Expo
         save: has("save"),
         watch: has("watch"),
         lower: has("lower"),
+        state: has("state"),
+        query: has("query"),
     })
 }
 

@@ -12,6 +12,8 @@ use crate::bindings::types;
 use crate::component::Guest;
 use crate::host::{Access, Call, Setting};
 use crate::lift::Lifter;
+use crate::live::Snapshot;
+use crate::text::printable;
 use crate::{Abilities, CallError, Component, Device, Facts, Feed, ProviderError, StopReason, Verdict, lower};
 
 /// A provider at work on one run. Each method is the WIT function of that name.
@@ -179,6 +181,18 @@ impl Instance {
         });
         let answers = call.await?;
         Ok(self.lifter().lowerings(fragments.len(), answers)?)
+    }
+
+    pub async fn state(&mut self) -> Result<Snapshot, CallError> {
+        let snapshot = call_optional!(self, "get-state", Access::Read, state.call_get_state()).await?;
+        Ok(Snapshot::lift(snapshot, &self.setting.scrubber))
+    }
+
+    /// The answer has had the known secrets taken out. Its length is the caller's to limit.
+    pub async fn query(&mut self, question: &str) -> Result<String, CallError> {
+        let question = question.to_owned();
+        let answer = call_optional!(self, "query", Access::Read, query.call_query(&question)).await?;
+        Ok(self.setting.scrubber.scrub(&answer).lines().map(|line| printable(line) + "\n").collect())
     }
 
     async fn call<T>(

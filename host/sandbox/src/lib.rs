@@ -19,6 +19,7 @@ mod inspect;
 mod instance;
 mod lift;
 mod link;
+pub mod live;
 mod login;
 mod lower;
 mod sandbox;

@@ -96,7 +96,11 @@ impl<'a> Lifter<'a> {
             // It would read as a fragment that asks for nothing, and that removes configuration.
             Err(refusals) if refusals.is_empty() => Err(StopReason::BadResult("it refused and gave no reason".into())),
             Err(refusals) => {
-                let refusal = |it: lowering::Refusal| Refusal { pointer: it.common, message: self.prose(&it.message) };
+                let refusal = |it: lowering::Refusal| Refusal {
+                    pointer: it.common,
+                    message: self.prose(&it.message),
+                    awaits: it.awaits,
+                };
                 Ok(Err(refusals.into_iter().map(refusal).collect()))
             }
         }

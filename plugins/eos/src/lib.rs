@@ -9,12 +9,15 @@ mod eapi;
 mod families;
 mod kinds;
 mod lockout;
+mod lowering;
+mod password;
 mod pattern;
 mod read;
 mod render;
 mod rules;
 mod script;
 mod session;
+mod state;
 
 pub use driver::Cli;
 pub use eapi::Eapi;
@@ -22,6 +25,7 @@ use linecard_sdk::bindings::transaction::{self, Abilities};
 use linecard_sdk::bindings::types::Device;
 use linecard_sdk::http::Host;
 use linecard_sdk::{Error, Provider, Role};
+pub use lowering::lower;
 
 /// The provider over any session, so that tests can run it natively.
 pub const fn provider<S>(session: S) -> Provider<Cli<S>> {
@@ -62,4 +66,4 @@ impl transaction::Guest for Sessions {
     }
 }
 
-linecard_sdk::export!(PROVIDER, probe: || Eapi(Host).probe(), save: || Eapi(Host).save(), transaction: Sessions);
+linecard_sdk::export!(PROVIDER, probe: || Eapi(Host).probe(), save: || Eapi(Host).save(), transaction: Sessions, lower: lower, state: || Eapi(Host).state(), query: |text| Eapi(Host).query(text));

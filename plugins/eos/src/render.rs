@@ -22,6 +22,8 @@ pub(crate) struct Draft {
     pub(crate) pruned: bool,
     /// It is taken away before it is given again, as the device would otherwise merge or refuse it.
     pub(crate) given_afresh: bool,
+    /// The list entry that it is the line of.
+    pub(crate) entry: Option<Step>,
     /// It is an entry of a list that is owned whole.
     pub(crate) is_whole: bool,
     pub(crate) is_mode: bool,
@@ -110,6 +112,8 @@ impl Rendering {
         line.undo = Some(undo).filter(|_| !is_permanent);
         line.pruned = command.pruned;
         line.is_mode |= command.pruned || list.is_some_and(|list| opens_a_mode(list.members()));
+        line.entry =
+            list.zip(values.objects.last()).map(|(it, entry)| Step::entry(it.name(), it.keys().map(Node::name), entry));
         line.is_whole = list.is_some_and(|list| list.is_leaf());
         line.given_afresh = has_clauses || line.is_whole;
         Ok(())

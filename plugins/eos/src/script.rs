@@ -16,6 +16,8 @@ impl Script {
     pub(crate) fn add(&mut self, old: &Draft, new: &Draft, held: &Line) -> Result<(), Error> {
         // What came last rests on what came before, so it leaves first.
         for line in old.inner.iter().rev().filter(|line| new.get(&line.key).is_none()) {
+            let is_made_anew = line.is_mode && !line.is_whole && new.inner.iter().any(|it| it.entry == line.entry);
+            spare(twin(held, line).filter(|_| is_made_anew && line.entry.is_some()).into_iter())?;
             match line.undo.as_ref().filter(|_| !line.pruned || twin(held, line).is_some_and(Line::is_all_read)) {
                 Some(undo) => self.commands.push(undo.into()),
                 None => self.change_inside(line, &Draft::default(), held)?,

@@ -2,15 +2,18 @@
 
 mod common;
 mod families;
+mod lowering;
 mod management;
 pub mod probe;
 mod routing_terms;
 pub mod session;
+pub mod state;
 mod vlan_database;
 mod watch;
 
 use linecard_sdk::netconf::{Host, Netconf};
 use linecard_sdk::{Provider, Role};
+pub use lowering::lower;
 use session::Iosxe;
 
 /// Paths in the tables continue from `/native`, and `x:` stands for the module `Cisco-IOS-XE-x`.
@@ -38,4 +41,12 @@ pub const fn provider<S>(session: S) -> Provider<Netconf<Iosxe<S>>> {
 
 static PROVIDER: Provider<Netconf<Iosxe<Host>>> = provider(Host);
 
-linecard_sdk::export!(PROVIDER, probe: || probe::probe(&Iosxe(Host)), save: || Iosxe(Host).save(), watch: |_, _| Ok(watch::feed(&linecard_sdk::bindings::netconf::capabilities())));
+linecard_sdk::export!(
+    PROVIDER,
+    probe: || probe::probe(&Iosxe(Host)),
+    save: || Iosxe(Host).save(),
+    watch: |_, _| Ok(watch::feed(&linecard_sdk::bindings::netconf::capabilities())),
+    lower: lower,
+    state: || state::state(&Iosxe(Host)),
+    query: |text| state::query(&Iosxe(Host), text),
+);

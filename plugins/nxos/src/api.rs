@@ -8,7 +8,7 @@ use linecard_sdk::{Error, Facts, Value, json};
 
 use crate::object::Object;
 
-const COMMANDS: &str = "/ins";
+pub(crate) const COMMANDS: &str = "/ins";
 /// A token lasts 600 seconds.
 const REFRESH_SECONDS: u32 = 480;
 
@@ -51,8 +51,11 @@ impl<S: Session> Api<S> {
 
     /// Copies the running configuration to startup. The object model's own task for this has failed silently.
     pub fn save(&self) -> Result<(), Error> {
-        let call =
-            json!([{"jsonrpc": "2.0", "method": "cli", "params": {"cmd": "copy run start", "version": 1}, "id": 1}]);
+        self.command("cli", "copy run start").map(drop)
+    }
+
+    pub(crate) fn command(&self, method: &str, command: &str) -> Result<Value, Error> {
+        let call = json!([{"jsonrpc": "2.0", "method": method, "params": {"cmd": command, "version": 1}, "id": 1}]);
         let request = Request { content_type: Some("application/json-rpc".into()), ..Request::post(COMMANDS, &call) };
         let response = self.0.send(&request)?;
         let reply: Value = response.body.parse().map_err(|_| response.unexplained())?;
@@ -60,8 +63,7 @@ impl<S: Session> Api<S> {
         match reply["error"]["data"]["msg"].as_str().or(reply["error"]["message"].as_str()) {
             Some(why) if why.contains("in progress") => Err(Error::Busy(why.trim().into())),
             Some(why) => Err(Error::Refused(why.trim().into())),
-            None if reply.get("result").is_some() => Ok(()),
-            None => Err(response.unexplained()),
+            None => reply.get("result").cloned().ok_or_else(|| response.unexplained()),
         }
     }
 

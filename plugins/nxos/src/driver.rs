@@ -26,6 +26,10 @@ pub struct Dme<S>(pub Api<S>);
 impl<S: Session> Driver for Dme<S> {
     const TRANSPORT: &'static str = "http";
 
+    fn read_grants(&self) -> Vec<String> {
+        vec![crate::state::read_grant()]
+    }
+
     fn login(&self) -> Option<Login> {
         Some(api::login())
     }

@@ -9,10 +9,12 @@ mod edit;
 mod families;
 mod guards;
 mod lockout;
+mod lowering;
 mod object;
 mod read;
 mod render;
 mod shorthand;
+mod state;
 mod strict;
 mod table;
 
@@ -20,6 +22,7 @@ pub use api::Api;
 pub use driver::Dme;
 use linecard_sdk::http::Host;
 use linecard_sdk::{Provider, Role};
+pub use lowering::lower;
 
 /// The provider over any session, so that tests can run it natively.
 pub const fn provider<S>(session: S) -> Provider<Dme<S>> {
@@ -35,4 +38,4 @@ pub const fn provider<S>(session: S) -> Provider<Dme<S>> {
 
 static PROVIDER: Provider<Dme<Host>> = provider(Host);
 
-linecard_sdk::export!(PROVIDER, probe: || Api(Host).probe(), save: || Api(Host).save());
+linecard_sdk::export!(PROVIDER, probe: || Api(Host).probe(), save: || Api(Host).save(), lower: lower, state: || Api(Host).state(), query: |text| Api(Host).query(text));

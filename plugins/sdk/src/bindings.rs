@@ -8,7 +8,9 @@ pub use core_world::exports::linecard::provider::{config, describe};
 pub use core_world::linecard::provider::{gnmi, http, log, netconf, types};
 pub use lower_world::exports::linecard::provider::lower;
 pub use probe_world::exports::linecard::provider::probe;
+pub use query_world::exports::linecard::provider::query;
 pub use save_world::exports::linecard::provider::save;
+pub use state_world::exports::linecard::provider::state;
 pub use transaction_world::exports::linecard::provider::transaction;
 pub use watch_world::exports::linecard::provider::watch;
 
@@ -63,4 +65,14 @@ optional_world!(
     lower_world,
     "export_lower",
     "package linecard:lowering; world lowering { export linecard:provider/lower@1.0.0; }"
+);
+optional_world!(
+    state_world,
+    "export_state",
+    "package linecard:observing; world observing { export linecard:provider/state@1.0.0; }"
+);
+optional_world!(
+    query_world,
+    "export_query",
+    "package linecard:asking; world asking { export linecard:provider/query@1.0.0; }"
 );

@@ -11,10 +11,11 @@ use crate::{Change, Device, Driver, Error, Goal, Provider, State};
 /// Optional exports follow it, in this order: `probe: fn() -> Result<Facts, Error>`,
 /// `save: fn() -> Result<(), Error>`, `transaction: Type`, where the type implements
 /// [`bindings::transaction::Guest`](crate::bindings::transaction::Guest),
-/// `watch: fn(&Device, &[&str]) -> Result<Option<Feed>, Error>`, and `lower:` a [`Lower`](crate::lower::Lower).
+/// `watch: fn(&Device, &[&str]) -> Result<Option<Feed>, Error>`, `lower:` a [`Lower`](crate::lower::Lower),
+/// `state: fn() -> Result<Snapshot, Error>` and `query: fn(&str) -> Result<String, Error>`.
 #[macro_export]
 macro_rules! export {
-    ($provider:path $(, probe: $probe:expr)? $(, save: $save:expr)? $(, transaction: $transaction:ident)? $(, watch: $watch:expr)? $(, lower: $lower:expr)? $(,)?) => {
+    ($provider:path $(, probe: $probe:expr)? $(, save: $save:expr)? $(, transaction: $transaction:ident)? $(, watch: $watch:expr)? $(, lower: $lower:expr)? $(, state: $state:expr)? $(, query: $query:expr)? $(,)?) => {
         #[doc(hidden)]
         pub struct Component;
 
@@ -83,6 +84,29 @@ macro_rules! export {
 
             #[cfg(target_arch = "wasm32")]
             $crate::bindings::lower_world::export_lower!(Component with_types_in $crate::bindings::lower_world);
+        )?
+
+        $(
+            impl $crate::bindings::state::Guest for Component {
+                fn get_state() -> Result<$crate::state::Snapshot, $crate::Error> {
+                    $state()
+                }
+            }
+
+            #[cfg(target_arch = "wasm32")]
+            $crate::bindings::state_world::export_state!(Component with_types_in $crate::bindings::state_world);
+        )?
+
+        $(
+            impl $crate::bindings::query::Guest for Component {
+                fn query(question: String) -> Result<String, $crate::Error> {
+                    let query: fn(&str) -> _ = $query;
+                    query(&question)
+                }
+            }
+
+            #[cfg(target_arch = "wasm32")]
+            $crate::bindings::query_world::export_query!(Component with_types_in $crate::bindings::query_world);
         )?
     };
 }

@@ -42,6 +42,7 @@ pub mod samples;
 mod schema;
 mod shortcut;
 mod stages;
+pub mod state;
 pub mod table;
 mod trail;
 

@@ -23,6 +23,7 @@
 
 mod given;
 mod place;
+mod terms;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,6 +33,7 @@ use serde_json::Value;
 pub use self::given::Given;
 use self::place::Draft;
 pub use self::place::Place;
+pub use self::terms::{Form, Interface, Prefix, Rule, as_number};
 pub use crate::bindings::lower::{Origin, Refusal};
 
 /// A platform's whole lowering.
@@ -42,7 +44,7 @@ pub struct Lowering<'a> {
     fragment: &'a Value,
     whole: &'a Whole<'a>,
     read: RefCell<BTreeSet<String>>,
-    refusals: RefCell<BTreeMap<String, String>>,
+    refusals: RefCell<BTreeMap<String, Refusal>>,
     draft: RefCell<Draft>,
 }
 
@@ -87,8 +89,9 @@ impl Lowering<'_> {
         entries.get(*indexes.entry((section.into(), member.into())).or_insert_with(index).get(&value.to_string())?)
     }
 
-    fn refuse(&self, pointer: &str, message: String) {
-        self.refusals.borrow_mut().entry(pointer.to_owned()).or_insert(message);
+    fn refuse(&self, pointer: &str, message: String, awaits: bool) {
+        let refusal = Refusal { common: pointer.to_owned(), message, awaits };
+        self.refusals.borrow_mut().entry(pointer.to_owned()).or_insert(refusal);
     }
 
     /// Names the outermost places in which nothing was read.
@@ -102,14 +105,16 @@ impl Lowering<'_> {
         let is_begun = pointer.is_empty()
             || is_below(read.range(below.clone()..).next())
             || is_below(self.refusals.borrow().range(below.clone()..).next().map(|(pointer, _)| pointer));
+        // Below an entry, the one member of a group says more than the group does.
+        let is_a_wrapper = |members| members == 1 && pointer.matches('/').count() > 2;
         match value {
-            Value::Object(members) if is_begun || members.is_empty() => {
+            Value::Object(members) if is_begun || members.is_empty() || is_a_wrapper(members.len()) => {
                 members.iter().for_each(|(name, member)| self.refuse_unread(member, &format!("{below}{name}")));
             }
             Value::Array(items) if is_begun || items.is_empty() => {
                 items.iter().enumerate().for_each(|(index, item)| self.refuse_unread(item, &format!("{below}{index}")));
             }
-            _ => self.refuse(pointer, "this platform cannot express it".into()),
+            _ => self.refuse(pointer, "the provider cannot express this".into(), false),
         }
     }
 }
@@ -131,7 +136,7 @@ fn run_within<'a>(lower: Lower, fragment: &'a Value, whole: &'a Whole<'a>) -> Re
     if refusals.is_empty() {
         return Ok(lowering.draft.into_inner().finish());
     }
-    Err(refusals.into_iter().map(|(common, message)| Refusal { common, message }).collect())
+    Err(refusals.into_values().collect())
 }
 
 #[doc(hidden)]

@@ -57,8 +57,9 @@ pub(crate) fn everything() -> Query {
     Query { paths: vec![path(CONFIG_DB, [])], ..tables(CONFIG_DB, []) }
 }
 
-pub(crate) fn release() -> Query {
-    let path = Path { origin: String::new(), elements: elements(["osversion", "build"]) };
+/// Something that the target `OTHERS` knows.
+pub(crate) fn other(names: [&str; 2]) -> Query {
+    let path = Path { origin: String::new(), elements: elements(names) };
     Query { target: Some(OTHERS.into()), paths: vec![path], encoding: Encoding::JsonIetf }
 }
 

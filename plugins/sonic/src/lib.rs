@@ -9,14 +9,18 @@ mod families;
 mod gnmi;
 mod kinds;
 mod lockout;
+mod lowering;
 mod patch;
 mod probe;
+mod state;
 mod tree;
 
 pub use driver::ConfigDb;
 pub use gnmi::{Gnmi, Host};
 use linecard_sdk::{Provider, Role};
+pub use lowering::lower;
 pub use probe::probe;
+pub use state::{query, state};
 
 /// The provider over any session, so that tests can run it natively.
 pub const fn provider<S>(session: S) -> Provider<ConfigDb<S>> {
@@ -38,4 +42,7 @@ linecard_sdk::export!(
     // Every Set has saved already.
     save: || Ok(()),
     watch: |device, families| driver::feed(&PROVIDER, device, families),
+    lower: lower,
+    state: || state(&Host),
+    query: |text| query(&Host, text),
 );

@@ -16,7 +16,7 @@ pub(crate) const EVPN_MODELS: &str = "the models that came after release 202605"
 
 pub fn probe(session: &impl Gnmi) -> Result<Facts, Error> {
     let text = |value: &Value| value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
-    let release = text(&session.get(&gnmi::release())?["build_version"]).unwrap_or_default();
+    let release = text(&session.get(&gnmi::other(["osversion", "build"]))?["build_version"]).unwrap_or_default();
     let branch = release.trim_start_matches("SONiC.").get(..6).and_then(|digits| digits.parse::<u32>().ok());
     if branch.is_some_and(|branch| branch < OLDEST_BRANCH) {
         return Err(Error::Unsupported(format!(

@@ -102,8 +102,15 @@ impl Cluster {
 
     /// Applies a device's Secret and Device.
     pub fn add<D: Device>(&self, device: Simulated<D>) -> Simulated<D> {
+        // Tests count a device's reads to tell its runs apart, and aim faults at the next one.
+        self.add_with(device, "state: {disabled: true}")
+    }
+
+    /// Like [`Self::add`], with more in the Device's spec.
+    #[track_caller]
+    pub fn add_with<D: Device>(&self, device: Simulated<D>, spec: &str) -> Simulated<D> {
         for manifest in device.manifests() {
-            self.apply(manifest);
+            self.apply(if manifest.kind() == "Device" { manifest.with(spec) } else { manifest });
         }
         device
     }

@@ -35,6 +35,9 @@ impl Nexus {
             "icmpv4/inst",
             "rpm",
             "sas/svc",
+            "acl/ipv4/policy",
+            "acl/ipv4/policy/ingress",
+            "acl/ipv4/policy/egress",
             "arp/inst/vpc",
             "nd/inst/vpc",
         ];

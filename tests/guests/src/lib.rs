@@ -11,7 +11,7 @@ use std::hint::black_box;
 
 use serde_json::json;
 
-use self::exports::linecard::provider::{config, describe, lower, probe, save, transaction, watch};
+use self::exports::linecard::provider::{config, describe, lower, probe, query, save, state, transaction, watch};
 use self::linecard::provider::types::{Change, Device, Error, Facts, Goal, Impact, State, Step, Unmodelled};
 use self::linecard::provider::{gnmi, netconf};
 use self::stunt::{arm, is_due, perform};
@@ -156,5 +156,18 @@ impl watch::Guest for Misfit {
 impl lower::Guest for Misfit {
     fn lower(fragments: Vec<String>, _: String) -> Vec<Result<lower::Lowered, Vec<lower::Refusal>>> {
         fragments.iter().map(|_| Err(Vec::new())).collect()
+    }
+}
+
+/// Both try to write, which only `apply` may.
+impl state::Guest for Misfit {
+    fn get_state() -> Result<state::Snapshot, Error> {
+        netconf::edit_config("<a/>").and(Err(Error::Failed("the write went through".into())))
+    }
+}
+
+impl query::Guest for Misfit {
+    fn query(question: String) -> Result<String, Error> {
+        netconf::edit_config("<a/>").map(|()| question)
     }
 }

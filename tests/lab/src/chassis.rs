@@ -10,6 +10,7 @@ use tokio_rustls::TlsAcceptor;
 
 use crate::https::{Certificate, Version};
 use crate::journal::Journal;
+use crate::wiring::Wiring;
 use crate::{ClientCertificate, Effect, Error, Fault, Login, Result, Rule, Stats, Step};
 
 pub(crate) const USERNAME: &str = "admin";
@@ -29,6 +30,7 @@ struct State {
     counts: Stats,
     journal: Journal,
     rules: Vec<Rule>,
+    wiring: Wiring,
     rejects_logins: bool,
     is_off: bool,
     is_cut_off: bool,
@@ -63,6 +65,7 @@ impl Chassis {
             counts: Stats { serial: format!("LAB{:08X}", rand::random::<u32>()), ..Stats::default() },
             journal: Journal::default(),
             rules: Vec::new(),
+            wiring: Wiring::default(),
             rejects_logins: false,
             is_off: false,
             is_cut_off: false,
@@ -175,6 +178,10 @@ impl Chassis {
         }
     }
 
+    pub(crate) fn wiring(&self) -> Wiring {
+        self.state.lock().wiring.clone()
+    }
+
     pub(crate) fn payloads(&self) -> Vec<String> {
         self.state.lock().journal.payloads()
     }
@@ -187,7 +194,9 @@ impl Chassis {
     /// that are wholly its own.
     pub(crate) fn inject(&self, fault: Fault) -> Result<()> {
         let mut state = self.state.lock();
+        state.wiring.note(&fault);
         match fault {
+            Fault::Down { .. } | Fault::Neighbor { .. } => {}
             Fault::At(rule) => state.rules.push(rule),
             Fault::Release => self.release.send_replace(()),
             Fault::RejectLogins => state.rejects_logins = true,

@@ -38,7 +38,14 @@ pub enum Fault {
     ExpireTimer,
     /// Let the login tokens that were handed out run out now
     ExpireTokens,
-    /// End every fault. A changed host key or serial number stays
+    /// Take a port's link or a BGP session down
+    Down {
+        /// The port as the device names it, or the peer's address
+        name: String,
+    },
+    /// Have LLDP hear a neighbour on a port
+    Neighbor { port: String, system: String, remote_port: String },
+    /// End every fault. A changed host key or serial number stays, and so do neighbours
     Clear,
 }
 

@@ -28,6 +28,7 @@ mod manifest;
 mod netconf;
 pub mod nxos;
 pub mod sonic;
+mod wiring;
 mod yang;
 
 use std::fs::{self, OpenOptions};

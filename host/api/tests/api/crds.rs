@@ -36,7 +36,8 @@ fn the_committed_crds_are_current() {
 fn every_field_is_described_and_typed() {
     fn check(schema: &Value, at: &str) {
         for (name, field) in schema["properties"].as_object().into_iter().flatten() {
-            assert!(field["description"].is_string() && field["type"].is_string(), "{at}.{name}: {field}");
+            let is_typed = field["type"].is_string() || field["x-kubernetes-int-or-string"] == true;
+            assert!(field["description"].is_string() && is_typed, "{at}.{name}: {field}");
             check(field, &format!("{at}.{name}"));
             check(&field["items"], &format!("{at}.{name}[]"));
         }

@@ -8,7 +8,7 @@ fn manifest(kind: &Kind, spec: Value) -> Value {
 
 #[test]
 fn a_config_reads_back_as_it_was_written() {
-    for kind in Role::Config.kinds() {
+    for kind in Role::Config.kinds().filter(|kind| !kind.is_typed()) {
         let spec = json!({"deviceRef": {"name": "d"}, "driftDetectInterval": "90s", "source": {"inline": {"x": [1]}}});
         let written = manifest(kind, spec);
         assert_eq!(serde_json::to_value(DeviceConfig::deserialize(&written).unwrap()).unwrap(), written);
@@ -17,7 +17,7 @@ fn a_config_reads_back_as_it_was_written() {
 
 #[test]
 fn only_compatible_kinds_keep_relinquished_leaves_and_fall_back() {
-    for kind in Role::Config.kinds() {
+    for kind in Role::Config.kinds().filter(|kind| !kind.is_typed()) {
         let config = DeviceConfig::deserialize(manifest(kind, json!({"deviceRef": {"name": "d"}}))).unwrap();
         assert_eq!(config.prunes_on_relinquish(), !kind.is_compatible());
         assert_eq!(config.allows_fallback(), kind.is_compatible());

@@ -94,7 +94,8 @@ impl Reader<'_> {
         check_members(value, TOP_LEVEL, &Field::default())?;
         let metadata = self.metadata(value, kind.is_namespaced())?;
         let status = value.get("status").and_then(|status| S::Status::deserialize(status).ok());
-        let object = Object { kind, metadata, spec: typed(value, "spec")?, status };
+        let reshaped = value.get("spec").map(|spec| ("spec", S::reshaped(kind, spec).into_owned()));
+        let object = Object { kind, metadata, spec: typed(&Value::from_iter(reshaped), "spec")?, status };
         check_selector(value)?;
 
         let (namespace, name) = (object.namespace().to_owned(), linecard_resolver::object_name(&object));
@@ -169,7 +170,10 @@ fn check_is_unrelated(api_version: &str, name: &str) -> Result<(), Fault> {
     let in_group = || Kind::all().filter(|kind| kind.group == group).map(|kind| kind.name);
     let is_near = |kind: &Kind| !api_version.contains('.') || !did_you_mean(group, [kind.group]).is_empty();
     let meant = Kind::all().find(|kind| kind.name == name && (is_near(kind) || in_group().next().is_some()));
-    if let Some(kind) = meant {
+    // Other projects have kinds of the same names as the typed ones.
+    if let Some(kind) =
+        meant.filter(|kind| !kind.is_typed() || group.ends_with(GROUP) || !did_you_mean(group, [GROUP]).is_empty())
+    {
         return Err(Fault::new(Field::dotted("apiVersion"), format!("{name} is in {}/{VERSION}", kind.group)));
     }
     let hint = did_you_mean(name, in_group());

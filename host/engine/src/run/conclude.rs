@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use linecard_intent::plan::{Party, Seat};
 use linecard_intent::{
-    Cause, ClaimRecord, Difference, DriftPolicy, Failure, FailureKind, Fate, Ledger, LeftBehind, Path, Step, WhyLeft,
+    Cause, ClaimRecord, Difference, DriftPolicy, Failure, FailureKind, Fate, Ledger, LeftBehind, Model, Path, Step,
+    WhyLeft,
 };
 
 use super::agenda::awaits_save;
@@ -110,7 +111,11 @@ impl Account<'_> {
         }
         // A claim that cannot be checked may not be on record, and status must go on showing what it did.
         let shown = self.party.claim.shown_applied.get(name).filter(|_| self.standing() >= Phase::Unknown);
+        let intent = self.party.intent.families.get(name).filter(|_| self.party.claim.model == Model::Common);
+        let paths = differences.iter().map(|it| &it.change.path).chain(conflicts.iter().map(|it| &it.path));
+        let field = |path: &Path| Some((path.clone(), intent?.leaves.get(path)?.source.field.clone()));
         FamilyReport {
+            fields: paths.filter_map(field).collect(),
             family: name.to_owned(),
             phase,
             provider_digest: provider.map(|provider| provider.digest().to_owned()),

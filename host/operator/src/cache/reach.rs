@@ -4,7 +4,7 @@ use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, Object,
-    ProviderSpec, Role, Selector, Spec, TemplateSpec, names,
+    OperationSpec, ProviderSpec, Role, Selector, Spec, TemplateSpec, names,
 };
 
 use super::{Key, Shelf, Stored, World};
@@ -131,6 +131,16 @@ impl Cached for ConfigSpec {
 impl Cached for BundleSpec {
     fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
         &mut world.bundles
+    }
+
+    fn reach(_: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+        change.objects().filter(|_| change.is_edit()).map(Key::of).collect()
+    }
+}
+
+impl Cached for OperationSpec {
+    fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
+        &mut world.operations
     }
 
     fn reach(_: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {

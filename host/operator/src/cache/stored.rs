@@ -25,7 +25,12 @@ impl<S: Spec + Default> Stored<S> {
             Ok(object) => (object, None),
             Err(unreadable) => {
                 let status = data.get("status").and_then(|status| serde_json::from_value(status.clone()).ok());
-                let object = Object { kind, metadata: unreadable.metadata, spec: salvage(data.get("spec")), status };
+                let object = Object {
+                    kind,
+                    metadata: unreadable.metadata,
+                    spec: salvage(data.get("spec").map(|spec| S::reshaped(kind, spec)).as_deref()),
+                    status,
+                };
                 let message = format!("{}; the CRD may be newer than the operator", unreadable.cause);
                 let name = ObjectName::new(kind.name, object.name());
                 (object, Some(Problem::invalid(&name, Field::dotted(&unreadable.field), message)))

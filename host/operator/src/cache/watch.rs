@@ -15,8 +15,8 @@ use kube::runtime::watcher::{self, Event};
 use kube::runtime::{WatchStreamExt, watcher as watch_api};
 use kube::{Api, Client, Resource};
 use linecard_api::{
-    BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, ProviderSpec,
-    TemplateSpec, names,
+    BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, OperationSpec,
+    ProviderSpec, TemplateSpec, names,
 };
 use serde::de::DeserializeOwned;
 use tokio::sync::watch::{Receiver, Sender};
@@ -42,6 +42,7 @@ pub(crate) fn watch(client: &Client, cache: &Arc<Cache>) -> JoinSet<()> {
     watches.kinds::<InterfaceGroupSpec>();
     watches.kinds::<TemplateSpec>();
     watches.kinds::<ProviderSpec>();
+    watches.kinds::<OperationSpec>();
     let readable = watcher::Config::default().labels(&format!("{}=true", names::READABLE_LABEL));
     watches.built_in(Secret::KIND, readable, |it: Secret| Secret { metadata: essentials(it.metadata), ..it });
     watches.built_in(ConfigMap::KIND, watcher::Config::default(), |it: ConfigMap| ConfigMap {

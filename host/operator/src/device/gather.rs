@@ -22,11 +22,20 @@ pub(super) struct Gathered {
     pub(super) problems: Vec<Problem>,
     pub(super) warnings: Vec<Problem>,
     pub(super) trail: Trail,
+    /// Each deleted object that stays in force, and one that still needs it.
+    pub(super) kept_for: BTreeMap<ObjectName, ObjectName>,
 }
 
 impl Visit<'_> {
     pub(super) async fn gather(&self) -> Result<Gathered, Halt> {
-        let lineup = self.devices.providers.lineup(self.device).map_err(|error| match error {
+        let mut gathered = self.gather_for(self.lineup()?).await?;
+        // What the device refused may have lacked an object that has now come, or been held by one that has gone.
+        gathered.job.attended = self.guard_against_dismantling(&gathered.job.claims).await?;
+        Ok(gathered)
+    }
+
+    pub(super) fn lineup(&self) -> Result<Lineup, Halt> {
+        self.devices.providers.lineup(self.device).map_err(|error| match error {
             Unserved::Loading => Halt::Superseded,
             Unserved::Waiting(_) => Obstacle::ProviderNotLoaded(error.to_string()).into(),
             Unserved::Lineup(error) => {
@@ -34,17 +43,15 @@ impl Visit<'_> {
                     Problem::unresolved(&object_name(self.device), Field::dotted("spec.platform"), error.to_string());
                 Obstacle::NoProvider(problem.to_string()).into()
             }
-        })?;
-        let gathered = self.gather_for(lineup).await?;
-        self.guard_against_dismantling(&gathered.job.claims).await?;
-        Ok(gathered)
+        })
     }
 
     pub(super) async fn gather_for(&self, lineup: Lineup) -> Result<Gathered, Halt> {
         let device = self.device;
         let (catalog, resolved) = self.resolve(lineup.clone()).await?;
         let layers = resolved.claims.iter().map(|it| (it.object.clone(), self.layers_behind(it, &resolved))).collect();
-        let Resolved { login, mut claims, secrets, holds, problems, mut warnings, mut strays, trail, .. } = resolved;
+        let Resolved { login, mut claims, secrets, holds, problems, mut warnings, mut strays, trail, kept_for, .. } =
+            resolved;
         let login = login.map_err(Obstacle::Problem)?;
         strays.retain(|stray| stray.is_tied || !self.devices.providers.have_family(&stray.family));
         warnings.extend(strays.iter().filter(|stray| !stray.is_tied).map(|stray| stray.problem.clone()));
@@ -77,7 +84,7 @@ impl Visit<'_> {
             mode: Mode::Apply,
             attended: false,
         };
-        Ok(Gathered { job, layers, problems, warnings, trail })
+        Ok(Gathered { job, layers, problems, warnings, trail, kept_for })
     }
 
     /// As status lists them. A revision holds the leaves of layers that may since have been deleted.
@@ -101,8 +108,8 @@ impl Visit<'_> {
     }
 
     /// With a config or layer gone, another's value may win and be written. That must not follow from the deletion
-    /// of a namespace or CRD. On a first run there is no telling what has gone.
-    async fn guard_against_dismantling(&self, claims: &[Claim]) -> Result<(), Halt> {
+    /// of a namespace or CRD. On a first run there is no telling what has gone. Says whether an object has come or gone.
+    async fn guard_against_dismantling(&self, claims: &[Claim]) -> Result<bool, Halt> {
         let origins = claims.iter().flat_map(|claim| &claim.layers).map(|layer| &layer.origin.object);
         let inputs: BTreeSet<ObjectName> = claims.iter().map(|claim| &claim.object).chain(origins).cloned().collect();
         let key = Key::of(self.device);
@@ -110,14 +117,15 @@ impl Visit<'_> {
         if last.as_ref().is_none_or(|last| !last.is_subset(&inputs)) {
             let gone = || last.iter().flat_map(|last| last.difference(&inputs));
             let kinds = Kind::all().filter(|kind| gone().any(|object| object.kind == kind.name));
-            // A compatible CRD may be gone for good, and the devices that it reached must not wait for it.
+            // An optional CRD may be gone for good, and the devices that it reached must not wait for it.
             let kinds = kinds.filter(|kind| self.cluster().cache.read().definitions.contains_key(kind)).collect();
             if let Some(what) = self.cluster().dismantled(self.device, kinds).await? {
                 return Err(Obstacle::Dismantled(what).into());
             }
         }
+        let has_changed = last.is_some_and(|last| last != inputs);
         self.devices.known.lock().entry(key).and_modify(|known| known.inputs = Some(inputs));
-        Ok(())
+        Ok(has_changed)
     }
 }
 

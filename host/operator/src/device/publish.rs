@@ -14,6 +14,7 @@ use crate::Error;
 use crate::cluster::Cluster;
 use crate::queue::Next;
 use crate::status::device::Draft;
+use crate::status::live::Live;
 use crate::status::{self, Obstacle, notices};
 
 const CONFIGS_AT_ONCE: usize = 8;
@@ -33,13 +34,20 @@ impl Cluster {
 
 impl Visit<'_> {
     /// One object that cannot be written does not keep the others from being told.
-    pub(super) async fn report(&self, gathered: &Gathered, report: &Report, watch: &Watch) -> Result<(), Error> {
+    pub(super) async fn report(
+        &self,
+        gathered: &Gathered,
+        report: &Report,
+        watch: &Watch,
+        live: &Live,
+    ) -> Result<(), Error> {
         let draft = Draft::new(self.device, self.prerequisites.stage(), Timestamp::now()).warned(&gathered.warnings);
-        let device =
-            self.publish_device(draft.watched(watch).contacted(&report.contact, gathered.problems.first())).await;
+        let device = self
+            .publish_device(draft.watched(watch).observed(live).contacted(&report.contact, gathered.problems.first()))
+            .await;
         let claims = gathered.job.claims.iter().zip(&report.claims);
         let claims: Vec<_> =
-            claims.map(|(claim, its)| self.report_claim(gathered, claim, its, report.duration)).collect();
+            claims.map(|(claim, its)| self.report_claim(gathered, claim, its, (report.duration, live))).collect();
         let configs: Vec<_> = stream::iter(claims).buffer_unordered(CONFIGS_AT_ONCE).collect().await;
         configs.into_iter().chain([device]).collect()
     }
@@ -68,17 +76,22 @@ impl Visit<'_> {
         gathered: &Gathered,
         claim: &Claim,
         report: &ClaimReport,
-        took: Duration,
+        (took, live): (Duration, &Live),
     ) -> Result<(), Error> {
         let Some(config) = self.configs().into_iter().find(|config| is_claim_of(claim, config)) else { return Ok(()) };
         let (cluster, now) = (self.cluster(), Timestamp::now());
         let mut status = status::config::reported(config, report, now);
+        status.operational = live.of_claim(claim, &status.operational);
+        if let Some(user) = gathered.kept_for.get(&claim.object) {
+            status::config::note_user(config, &mut status, user, now);
+        }
         let layers = gathered.layers.get(&claim.object).cloned().unwrap_or_default();
         status::config::note_layers(&mut status, layers, report);
 
         // History that cannot be written must not hide the state of the device.
         let warn = |error| tracing::warn!(config = config.name(), namespace = config.namespace(), "{error}");
-        let applied = report.applied_digest.as_ref().filter(|_| !config.is_terminating());
+        let keeps_history = !config.kind.is_typed();
+        let applied = report.applied_digest.as_ref().filter(|_| !config.is_terminating() && keeps_history);
         if let Some(digest) = applied.filter(|digest| history::revision_is_due(config, digest)) {
             let model = if claim.model == linecard_intent::Model::Common { Model::Common } else { Model::Native };
             let intent = (model, Document(self.devices.engine.snapshot(&gathered.job, claim).await));
@@ -90,7 +103,7 @@ impl Visit<'_> {
             let mut record = history::apply_record(report, attempt, took, now);
             record.revision_ref = applied.and(status.revision_ref.clone());
             history::audit(config, &record);
-            if !report.released {
+            if !report.released && keeps_history {
                 history::keep_apply_log(cluster, config, record).await.unwrap_or_else(warn);
             }
         }

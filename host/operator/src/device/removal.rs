@@ -33,7 +33,7 @@ pub(super) fn supporting_kinds(config: &DeviceConfig) -> Vec<&'static Kind> {
 pub(super) fn lost_definition(world: &World) -> Option<String> {
     let is_lost = |kind: &&Kind| match world.definitions.get(kind) {
         Some(definition) => *definition == Definition::Terminating,
-        None => !kind.is_compatible(),
+        None => !kind.is_optional(),
     };
     Kind::all().find(is_lost).map(|kind| format!("CustomResourceDefinition/{}", kind.crd_name()))
 }
@@ -109,8 +109,7 @@ mod tests {
     fn compatible_definitions_may_be_missing_but_none_may_be_going() {
         let mut world = World::default();
         assert!(lost_definition(&world).is_some());
-        world.definitions =
-            Kind::all().filter(|it| !it.is_compatible()).map(|it| (it, Definition::Installed)).collect();
+        world.definitions = Kind::all().filter(|it| !it.is_optional()).map(|it| (it, Definition::Installed)).collect();
         assert_eq!(lost_definition(&world), None);
         world.definitions.insert(Role::Defaults.kinds().last().unwrap(), Definition::Terminating);
         assert!(lost_definition(&world).is_some());

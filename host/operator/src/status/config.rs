@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use linecard_api::{ConfigStatus, DeviceConfig, FamilyStatus, Phase, TransportFallback};
 use linecard_engine::{ClaimReport, Fallback};
-use linecard_intent::{FailureKind, Fate};
+use linecard_intent::{FailureKind, Fate, ObjectName, ProblemKind};
 
-use super::{Conditions, MAX_ITEMS, Obstacle, READY, Verdict, family, problem_reason, summary, whole_seconds};
+use super::{Conditions, MAX_ITEMS, Obstacle, READY, Verdict, family, live, problem_reason, summary, whole_seconds};
 
 const HOW_TO_ORPHAN: &str = "to let this object go and leave the device as it is, set spec.deletionPolicy to Orphan";
 
@@ -39,7 +39,14 @@ pub(crate) fn obstructed(config: &DeviceConfig, obstacle: &Obstacle, now: Timest
     let verdict = obstacle.verdict();
     let mut status = carried_over(config);
     leave_unchecked(&mut status, verdict.phase);
+    status.operational = status.operational.map(|_| live::unknown(obstacle));
     conclude(config, status, verdict, now)
+}
+
+/// Tells a deleted object why its configuration is still there.
+pub(crate) fn note_user(config: &DeviceConfig, status: &mut ConfigStatus, user: &ObjectName, now: Timestamp) {
+    let verdict = Verdict::new(Phase::Pending, "InUse", format!("{user} needs it, and goes first"));
+    *status = conclude(config, std::mem::take(status), verdict, now);
 }
 
 /// Lists the layers whose leaves may be on the device: the current ones, and earlier ones until all is applied.
@@ -91,7 +98,8 @@ fn drift(families: &[FamilyStatus], phase: Phase) -> String {
 
 fn verdict(config: &DeviceConfig, report: &ClaimReport) -> Verdict {
     let phase = family::phase(config, report.phase);
-    if let Some(first) = report.problems.first() {
+    if let Some(first) = report.problems.iter().min_by_key(|it| it.kind == ProblemKind::Awaited) {
+        let phase = if first.kind == ProblemKind::Awaited { Phase::Pending } else { phase };
         let all = summary(report.problems.iter().map(ToString::to_string), "; ");
         return Verdict::new(phase, problem_reason(first), all.unwrap_or_default());
     }

@@ -5,9 +5,11 @@ use linecard_api::{Device, DevicePhase, DeviceStatus, Facts, Phase, names};
 use linecard_engine::{Contact, Identity, Watch};
 use linecard_intent::{FailureKind, Problem};
 
+use super::live::Live;
 use super::{Conditions, Obstacle, READY, Verdict, clipped_to, find, problem_reason, summary};
 
 const REACHABLE: &str = "Reachable";
+const STATE_KNOWN: &str = "StateKnown";
 const WATCHING: &str = "Watching";
 pub(super) const TEARDOWN_OBSERVED: &str = "PrereqTeardownObserved";
 pub(super) const DOUBTFUL: &str = "DoubtfulIntent";
@@ -69,11 +71,24 @@ impl Draft {
         self
     }
 
+    pub(crate) fn observed(mut self, live: &Live) -> Self {
+        match (live, live.gaps()) {
+            (Live::Awaited, _) => return self,
+            (Live::Off(_), _) => self.conditions.list.retain(|condition| condition.type_ != STATE_KNOWN),
+            (_, Some(gaps)) => self.conditions.set(STATE_KNOWN, None, "NotReported", &gaps),
+            (_, None) => {
+                self.conditions.set(STATE_KNOWN, Some(true), "Read", "ports, neighbours and BGP sessions are known")
+            }
+        }
+        live.show_on(&mut self.status);
+        self
+    }
+
     /// `problem` is a fault in the Device's spec that did not stop the run.
     pub(crate) fn contacted(mut self, contact: &Contact, problem: Option<&Problem>) -> DeviceStatus {
         if let Contact::Reached(identity) = contact {
             self.status.host_key.clone_from(&identity.host_key);
-            self.status.facts = Some(facts(identity));
+            self.status.facts = Some(facts(identity, self.status.facts.take().unwrap_or_default()));
         }
         if let Some(problem) = problem {
             return self.conclude(DevicePhase::Failed, problem_reason(problem), &problem.to_string());
@@ -106,7 +121,7 @@ impl Draft {
             _ => DevicePhase::Pending,
         };
         self.conditions.set(REACHABLE, None, &reason, &message);
-        self.watched(&Watch::Idle).conclude(phase, &reason, &message)
+        self.watched(&Watch::Idle).observed(&Live::Off("")).conclude(phase, &reason, &message)
     }
 
     fn logged_in(mut self) -> DeviceStatus {
@@ -123,7 +138,7 @@ impl Draft {
     }
 }
 
-fn facts(identity: &Identity) -> Facts {
+fn facts(identity: &Identity, observed: Facts) -> Facts {
     let fact = |text: &Option<String>| text.as_deref().map(|text| clipped_to(text, MAX_FACT));
-    Facts { release: fact(&identity.release), model: fact(&identity.model), serial: fact(&identity.serial) }
+    Facts { release: fact(&identity.release), model: fact(&identity.model), serial: fact(&identity.serial), ..observed }
 }

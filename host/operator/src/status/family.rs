@@ -33,8 +33,8 @@ pub(super) fn status(config: &DeviceConfig, report: &FamilyReport) -> FamilyStat
         family: family.clone(),
         phase: phase(config, report.phase),
         message: summary(notes, "; ").as_deref().map(clipped),
-        drift_summary: summary(report.drift().map(|it| drift_lines(family, &it.change)), "\n").map(as_block),
-        plan: summary(waiting.map(plan_line), "\n").map(as_block),
+        drift_summary: summary(report.drift().map(|it| drift_lines(report, &it.change)), "\n").map(as_block),
+        plan: summary(waiting.map(|it| in_its_terms(report, &it.change.path, plan_line(it))), "\n").map(as_block),
         applied_digest: report.applied_digest.clone(),
     }
 }
@@ -59,10 +59,13 @@ pub(super) fn divergence(config: &DeviceConfig, report: &FamilyReport) -> String
 /// Why the family is not in sync.
 fn trouble(config: &DeviceConfig, report: &FamilyReport) -> Option<String> {
     if let Some(failure) = &report.failure {
-        return Some(failure.to_string());
+        let failed = report.differences.iter().filter(|it| matches!(it.fate, Fate::Failed(_)));
+        let fields: BTreeSet<_> = failed.filter_map(|it| report.fields.get(&it.change.path)).collect();
+        let fields = summary(fields.iter().map(ToString::to_string), ", ").map(|fields| format!(" (for {fields})"));
+        return Some(format!("{failure}{}", fields.unwrap_or_default()));
     }
     if !report.conflicts.is_empty() {
-        return summary(report.conflicts.iter().map(ToString::to_string), "; ");
+        return summary(report.conflicts.iter().map(|it| in_its_terms(report, &it.path, it.to_string())), "; ");
     }
     let fates = || report.differences.iter().map(|it| &it.fate);
     let planned = fates().filter(|fate| **fate == Fate::Planned).count();
@@ -75,8 +78,16 @@ fn trouble(config: &DeviceConfig, report: &FamilyReport) -> Option<String> {
     summary(notes.into_iter().flatten().chain(obstacles.map(Fate::to_string).collect::<BTreeSet<_>>()), "; ")
 }
 
-fn drift_lines(family: &str, change: &Change) -> String {
-    let leaf = in_words(family, &change.path);
+/// Puts the field of the common model before what is said of the leaf that it became.
+fn in_its_terms(report: &FamilyReport, path: &Path, text: String) -> String {
+    match report.fields.get(path) {
+        Some(field) => format!("{field}, as {text}"),
+        None => text,
+    }
+}
+
+fn drift_lines(report: &FamilyReport, change: &Change) -> String {
+    let leaf = in_its_terms(report, &change.path, in_words(&report.family, &change.path));
     format!("observed {leaf}: {}\ndesired  {leaf}: {}", shown(change.before.as_ref()), shown(change.after.as_ref()))
 }
 

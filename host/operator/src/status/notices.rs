@@ -21,7 +21,8 @@ pub(crate) fn for_config(config: &DeviceConfig, new: &ConfigStatus, report: Opti
     }
     // Plain drift has been told family by family.
     if let Some(ready) = changed(&old.conditions, &new.conditions, READY).filter(|it| it.reason != "Drifted") {
-        let is_fine = matches!(new.phase, Phase::InSync | Phase::Paused | Phase::Planned | Phase::Held);
+        let is_fine = matches!(new.phase, Phase::InSync | Phase::Paused | Phase::Planned | Phase::Held)
+            || ready.reason == "WaitingForReference";
         notices.push(Notice::new(if is_fine { Normal } else { Warning }, &ready.reason, &ready.message));
     }
     notices

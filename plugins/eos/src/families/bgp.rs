@@ -63,7 +63,11 @@ pub(crate) const ROUTER_BGP: Family = section("router_bgp", || {
                 group(
                     "address_family_evpn",
                     "address-family evpn",
-                    [groups_in_family(false), neighbors_in_family(false)],
+                    [
+                        switch("next_hop_unchanged", "bgp next-hop-unchanged"),
+                        groups_in_family(false),
+                        neighbors_in_family(false),
+                    ],
                 ),
                 unicast("ipv4", ipv4_prefix(), true),
                 unicast("ipv6", ipv6_prefix(), true),

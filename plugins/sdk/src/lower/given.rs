@@ -7,7 +7,7 @@ use super::Lowering;
 /// A place in the fragment. It may hold nothing.
 #[derive(Clone)]
 pub struct Given<'a> {
-    lowering: &'a Lowering<'a>,
+    pub(super) lowering: &'a Lowering<'a>,
     value: Option<&'a Value>,
     pub(super) pointer: String,
 }
@@ -71,7 +71,7 @@ impl<'a> Given<'a> {
 
     /// Fails the fragment, naming this field. Never quote a secret.
     pub fn refuse(&self, message: impl Into<String>) {
-        self.lowering.refuse(&self.pointer, message.into());
+        self.lowering.refuse(&self.pointer, message.into(), false);
     }
 
     /// Passes on what was worked out from this field, and refuses the field if that is nothing.
@@ -85,7 +85,22 @@ impl<'a> Given<'a> {
     /// The entry of a section whose `member` this field names, from any object. Refuses the field if there is none.
     pub fn target(&self, section: &str, member: &str) -> Option<&'a Value> {
         let name = self.value()?;
-        let message = format!("no entry of {section} on this device has the {member} {name}");
-        self.needs(self.lowering.find(section, member, name), message)
+        self.awaits(
+            self.lowering.find(section, member, name),
+            format!("an entry of {section} with the {member} {name}"),
+        )
+    }
+
+    /// Passes on what another object gives. Without it, this fragment waits for `what`.
+    pub fn awaits<T>(&self, found: Option<T>, what: impl Into<String>) -> Option<T> {
+        if found.is_none() {
+            self.lowering.refuse(&self.pointer, format!("waits for {}", what.into()), true);
+        }
+        found
+    }
+
+    /// Reads an enumerated field, and says whether it is one of `words`.
+    pub fn is(&self, words: &[&str]) -> bool {
+        self.text().is_some_and(|text| words.contains(&text))
     }
 }

@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod bundles;
+mod common;
 mod deletion;
 mod devices;
 mod drift;

@@ -142,9 +142,10 @@ fn classify(payload: &str, state: &mut State) -> (Step, String) {
 
 /// The first failure ends the request. What came before it stays done.
 fn run(shared: &Arc<Shared>, params: &Params) -> Outcome {
-    let serial = shared.chassis.stats().serial;
+    let (serial, wiring) = (shared.chassis.stats().serial, shared.chassis.wiring());
     shared.update(|state| {
-        let (mut shell, mut results) = (Shell::new(state, &serial, shared.enable_password.as_deref()), Vec::new());
+        let (mut shell, mut results) =
+            (Shell::new(state, &serial, &wiring, shared.enable_password.as_deref()), Vec::new());
         for (text, input) in params.cmds.iter().map(Command::parts) {
             let (kind, reason) = match shell.run(text, input).map(|output| result(output, params.format)) {
                 Ok(Some(result)) => {

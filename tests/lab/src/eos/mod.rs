@@ -4,6 +4,7 @@ mod config;
 mod eapi;
 mod editor;
 mod grammar;
+mod operational;
 mod options;
 mod pattern;
 mod quirks;
@@ -92,7 +93,8 @@ impl Switch {
 }
 
 fn type_in(state: &mut State, commands: &str) -> Result<()> {
-    let typed = Shell::new(state, "", None).run(&format!("enable\n{commands}"), None);
+    let typed =
+        Shell::new(state, "", &crate::wiring::Wiring::default(), None).run(&format!("enable\n{commands}"), None);
     typed.map(drop).map_err(|refusal| Error::Refused(refusal.to_string()))
 }
 

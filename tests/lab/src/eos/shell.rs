@@ -6,8 +6,10 @@ use serde_json::{Value, json};
 
 use super::config::Line;
 use super::editor::{Editor, Refusal};
+use super::operational;
 use super::options::Release;
 use super::state::{MOST_COMPLETED, MOST_PENDING, State};
+use crate::wiring::Wiring;
 
 pub(super) enum Output {
     Nothing,
@@ -19,6 +21,7 @@ pub(super) enum Output {
 pub(super) struct Shell<'s> {
     state: &'s mut State,
     serial: &'s str,
+    wiring: &'s Wiring,
     /// What `enable` still asks for. None once it has been passed.
     challenge: Option<Option<&'s str>>,
     place: Option<(Target, Editor)>,
@@ -30,8 +33,13 @@ enum Target {
 }
 
 impl<'s> Shell<'s> {
-    pub(super) fn new(state: &'s mut State, serial: &'s str, enable_password: Option<&'s str>) -> Self {
-        Self { state, serial, challenge: Some(enable_password), place: None }
+    pub(super) fn new(
+        state: &'s mut State,
+        serial: &'s str,
+        wiring: &'s Wiring,
+        enable_password: Option<&'s str>,
+    ) -> Self {
+        Self { state, serial, wiring, challenge: Some(enable_password), place: None }
     }
 
     /// Runs text as if it were typed: each line is a command, and a banner reads on until `EOF`.
@@ -122,6 +130,11 @@ impl<'s> Shell<'s> {
             (["configuration", "sessions"] | ["configuration", "sessions", "detail"], _) => {
                 Output::Json(self.sessions())
             }
+            (["interfaces"], _) => Output::Json(operational::interfaces(&self.state.running, self.wiring)),
+            (["lldp", "neighbors", "detail"], _) => Output::Json(operational::neighbors(self.wiring)),
+            (["ip", "bgp", "summary", "vrf", "all"], _) => {
+                Output::Json(operational::peers(&self.state.running, self.wiring))
+            }
             (["hostname"], _) => Output::Json(json!({"hostname": self.hostname(), "fqdn": self.hostname()})),
             _ => return Err(Refusal::Invalid(what.join(" "))),
         })
@@ -134,6 +147,7 @@ impl<'s> Shell<'s> {
     fn version(&self) -> Value {
         json!({
             "mfgName": "Arista",
+            "bootupTimestamp": self.wiring.boot.as_duration().as_secs_f64(),
             "modelName": "vEOS-lab",
             "serialNumber": self.serial,
             "systemMacAddress": "00:00:5e:00:53:01",

@@ -2,6 +2,7 @@
 
 mod access;
 mod factory;
+mod links;
 mod notifications;
 mod operations;
 mod options;

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
 use russh::keys::{PrivateKey, PublicKey};
 
 use super::access::{Access, USERNAME};
 use super::{Datastore, OnCut, Options, factory, quirks, rules, ssh};
 use crate::journal::Journal;
 use crate::netconf::{BASE, Datastores, RpcError, SessionId, Store};
+use crate::wiring::Wiring;
 use crate::yang::edit::{self, Operation};
 use crate::yang::{Module, Node, Schema, check};
 use crate::{Error, Fault, Result, Rule, Stats};
@@ -25,7 +25,7 @@ pub(super) struct State {
     pub modules: &'static [Module],
     pub serial: String,
     pub host_key: PrivateKey,
-    pub boot_time: Timestamp,
+    pub wiring: Wiring,
     pub access: Access,
     pub stores: Datastores,
     pub startup: Arc<Node>,
@@ -108,7 +108,7 @@ impl State {
             modules,
             serial: format!("LAB{:08X}", rand::random::<u32>()),
             host_key: ssh::new_key()?,
-            boot_time: Timestamp::now(),
+            wiring: Wiring::default(),
             access: Access::new(password, login_key),
             stores: Datastores::holding(Arc::new(config.emptied())),
             startup: Arc::default(),
@@ -216,7 +216,9 @@ impl State {
     }
 
     pub(super) fn inject(&mut self, fault: Fault) -> Result<()> {
+        self.wiring.note(&fault);
         match fault {
+            Fault::Down { .. } | Fault::Neighbor { .. } => {}
             Fault::At(rule) => self.faults.rules.push(rule),
             Fault::Release => self.release(),
             Fault::HoldLock => self.stores.lock(FOREIGN_SESSION, "colleague", Store::Running)?,
@@ -230,7 +232,6 @@ impl State {
                 self.unplug();
                 self.stores.end_session(FOREIGN_SESSION);
                 self.stores.reset(self.startup.clone());
-                self.boot_time = Timestamp::now();
             }
             Fault::PowerOn => self.faults.is_off = false,
             Fault::ChangeHostKey => self.host_key = ssh::new_key()?,

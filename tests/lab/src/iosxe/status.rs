@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::notifications::EVENTS;
 use super::state::State;
-use super::{Datastore, Model, NATIVE};
+use super::{Datastore, Model, NATIVE, links};
 use crate::netconf::{BASE, BASE_1_0, BASE_1_1, SessionId, Store};
 use crate::yang::Node;
 
@@ -60,6 +60,9 @@ impl State {
             wanted("modules-state").then(|| self.library()),
             wanted("device-hardware-data").then(|| self.hardware()),
             (wanted("vlans") && self.options.model == Model::Cat9k).then(|| self.vlans()),
+            wanted("interfaces").then(|| links::interfaces(&self.stores.running, &self.wiring)),
+            wanted("lldp-entries").then(|| links::neighbors(&self.wiring)),
+            wanted("bgp-state-data").then(|| links::peers(&self.stores.running, &self.wiring)),
         ];
         trees.into_iter().flatten().map(Arc::new)
     }
@@ -93,7 +96,7 @@ impl State {
             .with_leaf("serial-number", &self.serial)
             .with_leaf("dev-name", "Chassis");
         let system = Node::new(HARDWARE, "device-system-data")
-            .with_leaf("boot-time", self.boot_time.strftime("%Y-%m-%dT%H:%M:%S+00:00"))
+            .with_leaf("boot-time", self.wiring.boot.strftime("%Y-%m-%dT%H:%M:%S+00:00"))
             .with_leaf(
                 "software-version",
                 format!("Cisco IOS Software [IOSXE], {image}, Version {release}.1, RELEASE SOFTWARE"),

@@ -100,7 +100,8 @@ impl Exchange<'_> {
 
     fn get(&self, kind: &str, name: &str) -> Answer {
         let (platform, root, serial) = (&self.state.platform, self.state.running(), self.state.chassis.stats().serial);
-        let reader = Reader { platform, serial: &serial, query: Query::parse(platform, &self.request.query)? };
+        let wiring = self.state.chassis.wiring();
+        let reader = Reader { platform, serial: &serial, wiring, query: Query::parse(platform, &self.request.query)? };
         let found = if kind == "mo" { reader.object(root, name) } else { reader.class(root, name) };
         Ok(reply(StatusCode::OK, &found?))
     }
@@ -123,7 +124,7 @@ impl Exchange<'_> {
         response
     }
 
-    /// JSON-RPC with Basic authentication. Saving is the one command that the lab knows.
+    /// JSON-RPC with Basic authentication. The lab knows how to save, and `show version`.
     async fn commands(&self) -> Option<Response> {
         let (state, request) = (self.state, self.request);
         if !state.chassis.admits(request.basic().is_some_and(|(user, password)| state.takes_password(&user, &password)))
@@ -138,6 +139,11 @@ impl Exchange<'_> {
         let command = call["params"]["cmd"].as_str().unwrap_or_default();
         let passage = match is_save(command) {
             true => state.chassis.pass(Step::Save, "", |_| true, || state.save()).await,
+            false if call["method"] == "cli_ascii" && command == "show version" => {
+                let text = format!("Software\n  NXOS: version {}\n", state.platform.options.release);
+                let body = json!({"jsonrpc": "2.0", "id": call["id"], "result": {"msg": text}});
+                return Some(response(StatusCode::OK, JSON_RPC, body.to_string()));
+            }
             false => return Some(command_reply(call, Err("% Invalid command at '^' marker."))),
         };
         Some(match passage {

@@ -63,28 +63,3 @@ fn furnish_below(object: &mut Object, is_there: &impl Fn(&Place) -> bool) {
         furnish_below(Arc::make_mut(child), is_there);
     }
 }
-
-/// The children that a read finds beside the configured ones.
-pub(super) fn unasked(platform: &Platform, serial: &str, parent: &Object) -> Vec<Object> {
-    let child = |class: &str, values: &[(&str, &str)]| {
-        let set = values.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-        parent.place.child(class).filter(|_| platform.class(class).is_ok()).map(|place| Object::new(place, set))
-    };
-    let children = match parent.class() {
-        "topSystem" => vec![
-            child("sysmgrShowVersion", &[("nxosVersion", &platform.options.release)]),
-            child("eqptCh", &[("model", "N9K-C9300v"), ("ser", serial), ("vendor", "Cisco Systems, Inc.")]),
-        ],
-        "l1PhysIf" => {
-            let why = if parent.get("adminSt") == Some("up") { "link-not-connected" } else { "admin-down" };
-            let mtu = parent.get("mtu").unwrap_or("1500");
-            vec![child("ethpmPhysIf", &[("operSt", "down"), ("operStQual", why), ("operMtu", mtu)])]
-        }
-        "bgpInst" => vec![child("bgpEvtHist", &[("type", "cli"), ("size", "default")])],
-        "bgpPeer" => {
-            vec![child("bgpPeerEntry", &[("addr", parent.get("addr").unwrap_or_default()), ("operSt", "idle")])]
-        }
-        _ => Vec::new(),
-    };
-    children.into_iter().flatten().collect()
-}

@@ -6,6 +6,7 @@ mod classes;
 mod factory;
 mod naming;
 mod object;
+mod operational;
 mod options;
 mod platform;
 mod query;

@@ -11,11 +11,13 @@ use super::object::Object;
 use super::platform::Platform;
 use super::query::{Depth, Detail, Query};
 use super::refusal::Refusal;
-use super::{factory, values};
+use super::{operational, values};
+use crate::wiring::Wiring;
 
 pub(super) struct Reader<'a> {
     pub platform: &'a Platform,
     pub serial: &'a str,
+    pub wiring: Wiring,
     pub query: Query,
 }
 
@@ -68,8 +70,9 @@ impl Reader<'_> {
     fn children(&self, parent: &Object) -> Vec<Named> {
         let (table, detail) = (self.platform.table, self.query.detail);
         let mut children = parent.children.clone();
-        for child in factory::unasked(self.platform, self.serial, parent) {
-            if detail == Detail::All || detail == Detail::Config && table.role(child.class()) == Role::Config {
+        for child in operational::children(self.platform, self.serial, &self.wiring, parent) {
+            let is_settable = table.role(child.class()) == Role::Config && child.children.is_empty();
+            if detail == Detail::All || detail == Detail::Config && is_settable {
                 children.entry(child.place.spell(table, &child.set)).or_insert_with(|| Arc::new(child));
             }
         }
@@ -110,6 +113,7 @@ impl Reader<'_> {
         }
         if detail == Detail::All {
             let state = shown.get("adminSt").cloned().unwrap_or_default();
+            shown.extend(operational::properties(&self.wiring, object));
             for key in &class.read_only {
                 shown.entry(key.clone()).or_insert_with(|| match key.as_str() {
                     "operSt" => state.clone(),

@@ -4,6 +4,7 @@ mod address;
 mod database;
 mod grpc;
 mod model;
+mod operational;
 mod options;
 mod patch;
 mod proto;

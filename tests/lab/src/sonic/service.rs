@@ -101,7 +101,7 @@ impl Service {
     /// An absent table gives nothing if another's name starts with its own, and is otherwise not found.
     pub(super) fn look_up(&self, Address { database, names, is_native }: &Address) -> Result<Option<Value>, Status> {
         let not_found = || Code::NotFound.saying(format!("no valid entry in {database} for {}", names.join("/")));
-        let serial = self.chassis.stats().serial;
+        let (serial, wiring) = (self.chassis.stats().serial, self.chassis.wiring());
         let state = self.state.lock();
         let table = names.first().map_or("", String::as_str);
         let whole = match database.as_str() {
@@ -110,6 +110,11 @@ impl Service {
                 config.iter().filter(|(name, _)| name.starts_with(table)).map(|(name, it)| (name, json!(it))).collect()
             }
             "STATE_DB" => state.state_db(&serial),
+            "APPL_DB" => super::operational::application(&state.running(), &wiring),
+            "COUNTERS_DB" => super::operational::counters(&state.running()),
+            "OTHERS" if !is_native && table == "proc" => {
+                json!({"proc": {"uptime": {"total": wiring.uptime(), "idle": 0}}})
+            }
             "OTHERS" if !is_native => {
                 json!({"osversion": {"build": {"build_version": state.options.release.build_version(), "error": ""}}})
             }

@@ -66,8 +66,16 @@ fn as_json(fetched: &Fetched) -> Value {
 
 fn as_text(fetched: &Fetched) -> String {
     let (component, description) = (&fetched.component, fetched.component.description());
-    let Exports { probe, transaction, save, watch, lower } = component.exports();
-    let optional = [("probe", probe), ("transaction", transaction), ("save", save), ("watch", watch), ("lower", lower)];
+    let Exports { probe, transaction, save, watch, lower, state, query } = component.exports();
+    let optional = [
+        ("probe", probe),
+        ("transaction", transaction),
+        ("save", save),
+        ("watch", watch),
+        ("lower", lower),
+        ("state", state),
+        ("query", query),
+    ];
     let optional: Vec<_> = optional.into_iter().filter_map(|(name, exported)| exported.then_some(name)).collect();
     let uses_wasi = component.interfaces().0.iter().any(|import| import.starts_with("wasi:"));
     let families = description.families.iter().map(|family| match &family.needs[..] {

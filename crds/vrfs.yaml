@@ -1,0 +1,280 @@
+# Generated from host/api by `UPDATE_CRDS=1 cargo test -p linecard-api`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: vrfs.linecard.dev
+spec:
+  group: linecard.dev
+  names:
+    categories:
+    - linecard
+    kind: VRF
+    plural: vrfs
+    singular: vrf
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.deviceRef.name
+      name: Device
+      type: string
+    - jsonPath: .spec.name
+      name: VRF
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.drift
+      name: Drift
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A routing instance.
+        properties:
+          spec:
+            description: A routing instance.
+            properties:
+              allowLockout:
+                description: Allow changes that could cut off Linecard's own access to the device.
+                type: boolean
+              deletionPolicy:
+                description: "What deleting this object does to the device: Orphan leaves it as it is, Delete takes the configuration off. Defaults to Orphan, and to Delete for the typed kinds such as VLAN."
+                enum:
+                - Orphan
+                - Delete
+                type: string
+              description:
+                description: Free text.
+                maxLength: 255
+                minLength: 1
+                pattern: ^[^\x00-\x1f\x7f]+$
+                type: string
+              deviceRef:
+                description: The Device to configure.
+                properties:
+                  name:
+                    description: Its name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  namespace:
+                    description: Must be this object's own namespace, if given.
+                    type: string
+                required:
+                - name
+                type: object
+              driftDetectInterval:
+                description: How often to look for drift. Defaults to 5m.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration from 1s to 720h, such as 30s, 5m or 1h30m
+                  rule: >-
+                    self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >=
+                    duration('1s') && duration(self) <= duration('720h')
+              driftPolicy:
+                description: "What to do when the device is changed by hand: revert it (the default), report it, or pause, which applies an edited spec once and otherwise does nothing."
+                enum:
+                - revert
+                - report
+                - pause
+                type: string
+              dryRun:
+                description: Show in status what would change, and write nothing.
+                type: boolean
+              name:
+                description: Its name on the device.
+                maxLength: 63
+                minLength: 1
+                pattern: ^[!-~]+$
+                type: string
+              routeDistinguisher:
+                description: As ASN:NUMBER or ADDRESS:NUMBER.
+                maxLength: 26
+                pattern: ^[0-9.]+:[0-9]+$
+                type: string
+              routeTargets:
+                description: The routes that it imports and exports.
+                items:
+                  properties:
+                    action:
+                      description: Which way it applies.
+                      enum:
+                      - Import
+                      - Export
+                      - Both
+                      type: string
+                    addressFamilies:
+                      description: The routes that it applies to.
+                      items:
+                        enum:
+                        - IPv4
+                        - IPv6
+                        - IPv4EVPN
+                        - IPv6EVPN
+                        type: string
+                      maxItems: 4
+                      minItems: 1
+                      type: array
+                    value:
+                      description: As ASN:NUMBER or ADDRESS:NUMBER.
+                      maxLength: 26
+                      pattern: ^[0-9.]+:[0-9]+$
+                      type: string
+                  required:
+                  - action
+                  - addressFamilies
+                  - value
+                  type: object
+                maxItems: 1024
+                type: array
+                x-kubernetes-list-map-keys:
+                - value
+                - action
+                x-kubernetes-list-type: map
+              vni:
+                description: Its Layer 3 VNI.
+                maximum: 16777215
+                minimum: 1
+                type: integer
+              writeStartup:
+                description: Save the running configuration as the startup one after a change.
+                type: boolean
+            required:
+            - name
+            - deviceRef
+            type: object
+            x-kubernetes-validations:
+            - message: deviceRef cannot change
+              rule: self.deviceRef.name == oldSelf.deviceRef.name
+          status:
+            description: How the device compares with the intent.
+            properties:
+              conditions:
+                description: Ready is true while the device is known to match the intent.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed. If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              device:
+                description: The Device that this status describes.
+                type: string
+              drift:
+                description: The families that have drifted, in brackets, or none, or unknown.
+                type: string
+              familyStatuses:
+                description: One entry for each family.
+                items:
+                  properties:
+                    appliedDigest:
+                      description: The digest of the intent that was last applied.
+                      type: string
+                    driftSummary:
+                      description: The observed and desired values of the first leaves that have drifted.
+                      type: string
+                    family:
+                      description: The family's name.
+                      type: string
+                    message:
+                      description: Why it is not in sync, or what else there is to know.
+                      type: string
+                    phase:
+                      description: Its state in one word.
+                      enum:
+                      - InSync
+                      - Paused
+                      - Planned
+                      - Held
+                      - Drifted
+                      - Pending
+                      - Unknown
+                      - Conflict
+                      - Failed
+                      type: string
+                    plan:
+                      description: The first changes that are planned and not made.
+                      type: string
+                  required:
+                  - family
+                  - phase
+                  type: object
+                type: array
+              lastAppliedAt:
+                description: When the device was last written for this object.
+                format: date-time
+                type: string
+              observedGeneration:
+                description: The generation that this status describes.
+                type: integer
+              phase:
+                description: The state in one word. The Ready condition says why.
+                enum:
+                - InSync
+                - Paused
+                - Planned
+                - Held
+                - Drifted
+                - Pending
+                - Unknown
+                - Conflict
+                - Failed
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,34 @@
+//! Asking a device what it is doing.
+
+use linecard_intent::{Failure, FailureKind, Ledger, Vault};
+use linecard_sandbox::live::Snapshot;
+
+use super::{Engine, scrubber_for};
+use crate::Job;
+use crate::check::check;
+use crate::crew::{Crew, call, provider_failure};
+
+impl Engine {
+    /// Reads state on the session that runs have left open. It never logs in, so it adds nothing to a device's troubles.
+    pub async fn observe(&self, job: &Job) -> Result<Snapshot, Failure> {
+        let (slot, provider) = (self.slot(&job.device), job.lineup.platform());
+        let slot = slot.lock().await;
+        let line = slot.line.as_ref().ok_or_else(|| Failure::new(FailureKind::Unreachable, "there is no session"))?;
+        let mut crew = Crew::new(Some(line.connection.link()), scrubber_for(job));
+        call!(crew, provider, state()).map_err(|error| provider_failure(provider, &error))
+    }
+
+    /// Puts one read-only question to the device. No secret of the job's claims is in the answer.
+    pub async fn query(&self, job: &Job, question: &str) -> Result<String, Failure> {
+        let mut vault = Vault::new(self.key.clone(), scrubber_for(job));
+        check(&job.lineup, &job.claims, &job.secrets, &mut vault).await;
+        let (slot, provider) = (self.slot(&job.device), job.lineup.platform());
+        let mut slot = slot.lock().await;
+        let kept = slot.take_line(job).await;
+        let (line, link) = self.reach(&mut slot, kept, job, &mut Ledger::default(), vault.scrubber()).await?;
+        let mut crew = Crew::new(Some(link), vault.scrubber().clone());
+        let answer = call!(crew, provider, query(question));
+        slot.line = Some(line);
+        answer.map_err(|error| provider_failure(provider, &error))
+    }
+}

@@ -1,0 +1,210 @@
+//! VRFs, routes, BGP, OSPF and PIM.
+
+use linecard_sdk::lower::{Given, Lowering, Place, as_number};
+use linecard_sdk::{Value, json};
+
+use super::interfaces::{entry, refer, type_and_id};
+
+pub(super) fn lower(it: &Lowering<'_>) {
+    it.section("vrfs").items().for_each(|given| vrf(it, &given));
+    it.section("staticRoutes").items().for_each(|given| static_route(it, &given));
+    it.section("bgp").items().for_each(|given| bgp(it, &given));
+    it.section("bgpPeers").items().for_each(|given| peer(it, &given));
+    it.section("ospf").items().for_each(|given| ospf(it, &given));
+    it.section("pim").present().inspect(|given| pim(it, given));
+}
+
+/// A switch routes nothing until it is told to.
+fn route(it: &Lowering<'_>, from: &Given<'_>) {
+    it.family("system").set("ip_routing", true, from);
+}
+
+pub(super) fn carry_ipv6(it: &Lowering<'_>, vrf: Option<&str>, from: &Given<'_>) {
+    it.family("system").set("ipv6_unicast_routing", true, from);
+    if let Some(name) = vrf {
+        it.family("vrf").entry("vrfs", json!({"name": name}), from).set("address_family_ipv6.enable", true, from);
+    }
+}
+
+fn vrf(it: &Lowering<'_>, given: &Given<'_>) {
+    let name = given.get("name").text();
+    let place = it.family("vrf").entry("vrfs", json!({"name": name}), given);
+    place
+        .set("address_family_ipv4.enable", true, given)
+        .copy("description", &given.get("description"))
+        .copy("route_distinguisher", &given.get("routeDistinguisher"));
+    for target in given.get("routeTargets").items() {
+        for family in target.get("addressFamilies").items() {
+            let is_ipv6 = family.is(&["IPv6", "IPv6EVPN"]);
+            let place = place.at(if is_ipv6 { "address_family_ipv6" } else { "address_family_ipv4" });
+            let suffix = if family.is(&["IPv4EVPN", "IPv6EVPN"]) { "_stitching" } else { "" };
+            is_ipv6.then(|| carry_ipv6(it, name, &family));
+            for way in target.directions() {
+                place.add(&format!("{way}_route_targets{suffix}"), target.get("value").text(), &target);
+            }
+        }
+    }
+}
+
+fn static_route(it: &Lowering<'_>, given: &Given<'_>) {
+    let (Some(prefix), vrf) = (given.get("prefix").prefix(), given.get("vrf").vrf()) else { return };
+    let place = if prefix.address.is_ipv4() {
+        route(it, given);
+        let keys = json!({"prefix": prefix.address.to_string(), "mask": prefix.mask().to_string(), "vrf": vrf});
+        it.family("static_route").entry("static_routes", keys, given)
+    } else {
+        carry_ipv6(it, vrf, given);
+        it.family("static_route").entry("ipv6_static_routes", json!({"prefix": prefix.to_string(), "vrf": vrf}), given)
+    };
+    for hop in given.get("nextHops").items() {
+        place
+            .entry("next_hops", json!({"ip": hop.get("address").value()}), &hop)
+            .copy("distance", &hop.get("distance"));
+    }
+}
+
+fn family_key(name: &str) -> &'static str {
+    match name {
+        "ipv4Unicast" => "ipv4_unicast",
+        "ipv6Unicast" => "ipv6_unicast",
+        _ => "l2vpn_evpn",
+    }
+}
+
+/// A VRF's BGP lives wholly inside its address families.
+fn address_family<'a>(it: &'a Lowering<'_>, name: &str, vrf: Option<&str>, from: &Given<'_>) -> Place<'a> {
+    let place = it.family("bgp").at("address_family").at(family_key(name));
+    (name == "ipv6Unicast").then(|| carry_ipv6(it, vrf, from));
+    match vrf {
+        Some(vrf) => place.entry("vrfs", json!({"vrf": vrf}), from),
+        None => place.set("enable", true, from).clone(),
+    }
+}
+
+fn bgp(it: &Lowering<'_>, given: &Given<'_>) {
+    let (process, vrf) = (it.family("bgp"), given.get("vrf").vrf());
+    route(it, given);
+    process.map("as_number", &given.get("asNumber"), as_number);
+    let home = if vrf.is_some() { address_family(it, "ipv4Unicast", vrf, given) } else { process.clone() };
+    home.copy("router_id", &given.get("routerId"));
+    for (name, _, family) in given.get("addressFamilies").address_families() {
+        family.get("enabled").only(true);
+        if name == "l2vpnEvpn" {
+            match vrf {
+                Some(_) => _ = home.set("advertise_l2vpn_evpn", true, &family),
+                None => _ = address_family(it, name, None, &family),
+            }
+            process.map("default_route_target_filter", &family.get("routeTargetPolicy.retainAll"), |it| it == false);
+            continue;
+        }
+        let (place, relaxed) = (address_family(it, name, vrf, &family), family.get("multipath.ebgp.allowMultipleAs"));
+        for (side, (paths, field)) in ["ebgp", "ibgp"].iter().zip(family.get("multipath").maximum_paths()) {
+            place.set(&format!("{}_maximum_paths_{side}", family_key(name)), paths, &field);
+        }
+        process.set("bestpath_as_path", (relaxed.flag() == Some(true)).then_some("multipath-relax"), &relaxed);
+        for network in family.get("networks").items() {
+            let keys = network.prefix().map(|it| match it.address.is_ipv4() {
+                true => json!({"network": it.address.to_string(), "mask": it.mask().to_string()}),
+                false => json!({"network": it.to_string()}),
+            });
+            place.entry("networks", keys.unwrap_or_default(), &network);
+        }
+        for (field, source) in [("redistributeConnected", "connected"), ("redistributeStatic", "static")] {
+            if let Some(given) = family.get(field).present() {
+                let place = place.at("redistribute");
+                place
+                    .set(source, given.is_enabled(), &given)
+                    .copy(&format!("{source}_route_map"), &given.get("policy"));
+            }
+        }
+    }
+}
+
+fn peer(it: &Lowering<'_>, given: &Given<'_>) {
+    let (vrf, keys, process) = (given.get("vrf"), json!({"ip": given.get("address").value()}), it.family("bgp"));
+    process.set("as_number", vrf.bgp(vrf.value()).map(|bgp| as_number(&bgp["asNumber"])), given);
+    if vrf.vrf().is_none() {
+        session(&process.entry("neighbors", keys.clone(), given), given);
+    }
+    for (name, is_enabled, family) in given.peer_families() {
+        let place = address_family(it, name, vrf.vrf(), &family).entry("neighbors", keys.clone(), &family);
+        vrf.vrf().inspect(|_| session(&place, given));
+        let (communities, own_as) =
+            ([("Standard", "standard"), ("Extended", "extended"), ("Both", "both")], family.get("allowOwnAs"));
+        place
+            .set("activate", is_enabled, &family)
+            .copy("route_reflector_client", &family.get("routeReflectorClient"))
+            .translate("send_community", &family.get("sendCommunity"), &communities)
+            .map("allowas_in", &own_as, |_| true)
+            .copy("allowas_in_as_number", &own_as);
+        family.get("nextHopUnchanged").only(false);
+        for (direction, policy) in [("in", family.get("importPolicy")), ("out", family.get("exportPolicy"))] {
+            policy
+                .text()
+                .inspect(|name| _ = place.entry("route_maps", json!({"direction": direction, "name": name}), &policy));
+        }
+    }
+}
+
+fn session(neighbor: &Place<'_>, given: &Given<'_>) {
+    let hops = given.get("ebgpMultihop");
+    neighbor
+        .map("remote_as", &given.get("asNumber"), as_number)
+        .copy("description", &given.get("description"))
+        .copy("password", &given.get("password"))
+        .map("ebgp_multihop", &hops, |_| true)
+        .copy("ebgp_multihop_max_hop", &hops);
+    refer(neighbor, "update_source_interface", &given.get("localAddress.interface"));
+}
+
+fn ospf(it: &Lowering<'_>, given: &Given<'_>) {
+    let instance = given.get("instance");
+    let keys =
+        json!({"id": instance.needs(instance.text().and_then(|it| it.parse::<u16>().ok()), "must be a number here")});
+    route(it, given);
+    let process = it.family("ospf").entry("ospf_processes", keys.clone(), given);
+    process.copy("router_id", &given.get("routerId")).copy("log_adjacency_changes", &given.get("logAdjacencyChanges"));
+    for member in given.get("interfaces").items() {
+        let Some(interface) = member.get("name").interface() else { continue };
+        let area = |area: &Value| {
+            json!([area.as_str().and_then(|it| it.parse::<u32>().ok()).map_or(area.clone(), Value::from)])
+        };
+        entry(it, &interface, &member).entry("ospf.process_ids", keys.clone(), &member).map(
+            "areas",
+            &member.get("area"),
+            area,
+        );
+        if member.get("passive").flag() == Some(true) {
+            let [kind, id] = type_and_id(&interface);
+            process.entry(
+                "passive_interfaces",
+                json!({"interface_type": kind, "interface_id": id}),
+                &member.get("passive"),
+            );
+        }
+    }
+}
+
+fn pim(it: &Lowering<'_>, given: &Given<'_>) {
+    route(it, given);
+    it.family("system").set("ip_multicast_routing", true, given);
+    for point in given.get("rendezvousPoints").items() {
+        let (address, groups) = (point.get("address"), point.get("multicastGroups"));
+        if groups.items().next().is_none() {
+            it.family("pim").copy("rp_address", &address);
+            continue;
+        }
+        let name = format!("LINECARD-RP-{}", address.text().unwrap_or_default());
+        it.family("pim").entry("rp_addresses", json!({"access_list": name}), &point).copy("rp_address", &address);
+        let list = it.family("access_list_standard").entry("standard", json!({"name": name}), &groups);
+        for (sequence, prefix) in (10..).step_by(10).zip(groups.items().filter_map(|group| group.prefix())) {
+            let (address, wildcard) = (prefix.address.to_string(), (!prefix.mask()).to_string());
+            let rule = json!({"sequence": sequence, "action": "permit", "prefix": address, "prefix_mask": wildcard});
+            list.entry("entries", rule, &groups);
+        }
+    }
+    for member in given.get("interfaces").items() {
+        let key = if member.get("mode").is(&["Dense"]) { "pim.dense_mode" } else { "pim.sparse_mode" };
+        member.get("name").interface().inspect(|interface| _ = entry(it, interface, &member).set(key, true, &member));
+    }
+}

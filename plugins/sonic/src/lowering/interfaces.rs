@@ -1,0 +1,132 @@
+//! VLANs, interfaces and MLAG.
+
+use linecard_sdk::lower::{Form, Given, Interface, Lowering, Place};
+use linecard_sdk::{Value, json};
+
+use super::policy::table;
+use super::routing::vrf_name;
+
+const STATES: &[(&str, &str)] = &[("Up", "up"), ("Down", "down")];
+
+pub(super) fn lower(it: &Lowering<'_>) {
+    for given in it.section("vlans").items() {
+        vlan(it, given.get("id").number(), &given).copy("alias", &given.get("name"));
+        given.get("adminState").only("Active");
+    }
+    for given in it.section("interfaces").items() {
+        let Some(interface) = given.as_interface() else { continue };
+        let place = entry(it, &interface, &given);
+        // A VLAN and its interface are one device in the kernel.
+        let link = if let Form::RoutedVlan(id) = interface.form { vlan(it, Some(id), &given) } else { place.clone() };
+        link.translate("admin_status", &given.get("adminState"), STATES);
+        if !matches!(interface.form, Form::Loopback(_)) {
+            link.copy("description", &given.get("description")).copy("mtu", &given.get("mtu"));
+        }
+        addresses(it, &place, &interface, &given);
+        if interface.can_switch() {
+            given.get("switchport").present().inspect(|given| switchport(&place, given));
+            filters(it, &interface, &given);
+        }
+        if matches!(interface.form, Form::Aggregate(_)) {
+            aggregation(it, &place, &interface, &given);
+        }
+    }
+    it.section("multichassis").present().inspect(|pair| mlag(it, pair));
+}
+
+pub(super) fn name_of(interface: &Interface<'_>) -> String {
+    match interface.form {
+        Form::Physical => interface.name.to_owned(),
+        Form::Loopback(number) => format!("Loopback{number}"),
+        Form::Aggregate(number) => format!("PortChannel{number}"),
+        Form::RoutedVlan(number) => format!("Vlan{number}"),
+    }
+}
+
+/// The primary address of the interface that a field names.
+pub(super) fn address_of<'a>(field: &Given<'a>) -> Option<&'a str> {
+    field.needs(field.interface()?.address(), "the interface that it names needs an IPv4 address")
+}
+
+fn vlan<'a>(it: &'a Lowering<'_>, id: Option<u64>, from: &Given<'_>) -> Place<'a> {
+    it.family("vlan").entry("vlans", json!({"id": id}), from)
+}
+
+fn entry<'a>(it: &'a Lowering<'_>, interface: &Interface<'_>, from: &Given<'_>) -> Place<'a> {
+    let name = json!({"name": name_of(interface)});
+    match interface.form {
+        Form::Physical => it.family("interface_ethernet").entry("ethernets", name, from),
+        Form::Loopback(_) => it.family("interface_loopback").entry("loopbacks", name, from),
+        Form::Aggregate(_) => it.family("interface_port_channel").entry("port_channels", name, from),
+        Form::RoutedVlan(id) => it.family("interface_vlan").entry("vlans", json!({"id": id}), from),
+    }
+}
+
+fn switchport(place: &Place<'_>, given: &Given<'_>) {
+    if given.get("mode").is(&["Access"]) {
+        let access = given.get("accessVlan");
+        place.set(
+            "untagged_vlan",
+            access.needs(access.number(), "must be given, as there is no default VLAN"),
+            &access,
+        );
+        return;
+    }
+    let (native, allowed) = (given.get("nativeVlan"), given.get("allowedVlans"));
+    let listed =
+        allowed.needs(allowed.value().and_then(Value::as_array), "must be given, as no trunk carries all VLANs");
+    let tagged = listed.into_iter().flatten().filter(|id| Some(*id) != native.value());
+    place.copy("untagged_vlan", &native).set("tagged_vlans", tagged.cloned().collect::<Value>(), &allowed);
+}
+
+fn filters(it: &Lowering<'_>, interface: &Interface<'_>, given: &Given<'_>) {
+    for stage in ["ingress", "egress"] {
+        let list = given.get("accessLists").get(stage);
+        if let Some(is_ipv6) = list.names_ipv6_list("accessControlLists") {
+            let table = table(it, &list, is_ipv6);
+            table.set("stage", stage, &list).entry("ports", json!({"port": name_of(interface)}), &list);
+        }
+    }
+}
+
+fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, given: &Given<'_>) {
+    let (vrf, anycast) = (given.get("vrf"), given.get("ipv4.anycastGateway"));
+    place.set("vrf_name", vrf.vrf().map(vrf_name), &vrf);
+    for address in given.get("ipv4.addresses").items().chain(given.get("ipv6.addresses").items()) {
+        place.add("addresses", address.text(), &address);
+    }
+    let Form::RoutedVlan(id) = interface.form else { return anycast.only(false) };
+    if anycast.flag() == Some(true) {
+        anycast.awaits(it.whole()["vtep"].get("anycastGatewayMac"), "a VTEP with an anycastGatewayMac");
+        place.set("static_anycast_gateway", true, &anycast);
+    }
+    vlan(it, Some(id), given).copy("dhcp_servers", &given.get("ipv4.dhcpRelay.servers"));
+}
+
+fn aggregation(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, given: &Given<'_>) {
+    // The models demand a state.
+    place.set("admin_status", given.get("adminState").peek().is_none().then_some("up"), given);
+    given.get("aggregation.controlProtocol.mode").only("Active");
+    for (port, member) in given.members() {
+        entry(it, &port, &member).set("port_channel", name_of(interface), &member);
+    }
+    let pair = given.get("aggregation.multichassis");
+    // Two halves pair up by their names.
+    if let (Some(_), Form::Aggregate(number)) = (pair.peek(), interface.form) {
+        pair.get("id").only(number);
+    }
+    if pair.is_enabled() {
+        let id = pair.awaits(it.whole()["multichassis"].get("domainId"), "the device's multichassis section");
+        let domain = it.family("mlag").entry("domains", json!({"id": id}), &pair);
+        domain.entry("members", json!({"name": name_of(interface)}), &pair);
+    }
+}
+
+fn mlag(it: &Lowering<'_>, pair: &Given<'_>) {
+    let [link, local] = ["peerLink", "localInterface"].map(|name| pair.get(name));
+    it.family("mlag")
+        .entry("domains", json!({"id": pair.get("domainId").value()}), pair)
+        .copy("peer_ip", &pair.get("peerAddress"))
+        .set("source_ip", address_of(&local), &local)
+        .set("peer_link", link.interface().as_ref().map(name_of), &link);
+}

@@ -1,0 +1,143 @@
+//! VRFs, routes, BGP and EVPN.
+
+use linecard_sdk::lower::{Given, Lowering, Place, as_number};
+use linecard_sdk::{Value, json};
+
+use super::interfaces::{address_of, name_of};
+use super::policy::passing_all;
+
+const VRF_PREFIX: &str = "Vrf";
+const TUNNEL: &str = "vtep";
+
+pub(super) fn lower(it: &Lowering<'_>) {
+    for vrf in it.section("vrfs").items() {
+        it.family("vrf").entry("vrfs", json!({"name": vrf.get("name").text().map(vrf_name)}), &vrf);
+    }
+    it.section("staticRoutes").items().for_each(|given| static_route(it, &given));
+    it.section("bgp").items().for_each(|given| bgp(it, &given));
+    it.section("bgpPeers").items().for_each(|given| peer(it, &given));
+    it.section("evpnInstances").items().for_each(|given| evpn(it, &given));
+    if let Some(vtep) = it.section("vtep").present() {
+        let source = vtep.get("sourceInterface");
+        tunnel(it, &vtep).set("src_ip", address_of(&source), &source).set("evpn_nvo", "nvo", &vtep);
+        it.family("anycast_gateway").copy("gateway_mac", &vtep.get("anycastGatewayMac"));
+    }
+}
+
+/// The models take only names that begin so.
+pub(super) fn vrf_name(name: &str) -> String {
+    format!("{VRF_PREFIX}{}", name.strip_prefix(VRF_PREFIX).unwrap_or(name))
+}
+
+fn vrf_key(given: &Given<'_>) -> String {
+    given.get("vrf").vrf().map_or_else(|| "default".to_owned(), vrf_name)
+}
+
+fn tunnel<'a>(it: &'a Lowering<'_>, from: &Given<'_>) -> Place<'a> {
+    it.family("vxlan").entry("tunnels", json!({"name": TUNNEL}), from)
+}
+
+fn static_route(it: &Lowering<'_>, given: &Given<'_>) {
+    let keys = json!({"vrf": vrf_key(given), "prefix": given.get("prefix").value()});
+    let (place, hops) = (it.family("static_route").entry("routes", keys, given), given.get("nextHops"));
+    place.set("nexthop", hops.items().map(|hop| hop.get("address").text()).collect::<Value>(), &hops);
+    if hops.items().any(|hop| hop.get("distance").peek().is_some()) {
+        place.set(
+            "distance",
+            hops.items().map(|hop| hop.get("distance").number().unwrap_or(1)).collect::<Value>(),
+            &hops,
+        );
+    }
+}
+
+fn family_keys(name: &str) -> Value {
+    json!({"afi_safi": match name {
+        "ipv4Unicast" => "ipv4_unicast",
+        "ipv6Unicast" => "ipv6_unicast",
+        _ => "l2vpn_evpn",
+    }})
+}
+
+fn instance<'a>(it: &'a Lowering<'_>, vrf: &str, number: Option<&Value>, from: &Given<'_>) -> Place<'a> {
+    let place = it.family("bgp").entry("instances", json!({"vrf": vrf}), from);
+    place.set("local_asn", number.map(as_number), from);
+    place
+}
+
+fn bgp(it: &Lowering<'_>, given: &Given<'_>) {
+    let number = given.get("asNumber");
+    let instance = instance(it, &vrf_key(given), number.value(), &number);
+    instance.copy("router_id", &given.get("routerId"));
+    for (name, _, family) in given.get("addressFamilies").address_families() {
+        family.get("enabled").only(true);
+        let place = instance.entry("address_families", family_keys(name), &family);
+        if name == "l2vpnEvpn" {
+            // FRR keeps every EVPN route.
+            family.get("routeTargetPolicy.retainAll").only(true);
+            family.needs(given.get("vrf").vrf().is_none().then_some(()), "the switch cannot announce a VRF's routes");
+            continue;
+        }
+        for (key, (paths, field)) in
+            ["max_ebgp_paths", "max_ibgp_paths"].iter().zip(family.get("multipath").maximum_paths())
+        {
+            place.set(key, paths, &field);
+        }
+        instance.copy("load_balance_mp_relax", &family.get("multipath.ebgp.allowMultipleAs"));
+        for network in family.get("networks").items() {
+            place.entry("networks", json!({"prefix": network.value()}), &network);
+        }
+        for (field, source) in [("redistributeConnected", "connected"), ("redistributeStatic", "static")] {
+            let given = family.get(field);
+            if given.is_enabled() {
+                let keys = json!({"source": source, "address_family": name.trim_end_matches("Unicast")});
+                instance.entry("redistribute", keys, &given).copy("route_map", &given.get("policy"));
+            }
+        }
+    }
+}
+
+fn peer(it: &Lowering<'_>, given: &Given<'_>) {
+    let (vrf, number, hops) = (given.get("vrf"), given.get("asNumber"), given.get("ebgpMultihop"));
+    let (own, source) = (vrf.bgp(vrf.value()).map(|bgp| &bgp["asNumber"]), given.get("localAddress.interface"));
+    let keys = json!({"neighbor": given.get("address").value()});
+    let neighbor = instance(it, &vrf_key(given), own, given).entry("neighbors", keys, given);
+    neighbor
+        .map("asn", &number, as_number)
+        .set("admin_status", "up", given)
+        .copy("description", &given.get("description"))
+        .copy("auth_password", &given.get("password"))
+        .map("ebgp_multihop", &hops, |_| true)
+        .copy("ebgp_multihop_ttl", &hops)
+        .set("local_addr", source.interface().as_ref().map(name_of), &source);
+    let is_external = own.map(as_number) != number.value().map(as_number);
+    for (name, is_enabled, family) in given.peer_families() {
+        let communities = [("Standard", "standard"), ("Extended", "extended"), ("Both", "both")];
+        let (place, own_as) =
+            (neighbor.entry("address_families", family_keys(name), &family), family.get("allowOwnAs"));
+        place
+            .set("admin_status", if is_enabled { "up" } else { "down" }, &family)
+            .copy("rrclient", &family.get("routeReflectorClient"))
+            .translate("send_community", &family.get("sendCommunity"), &communities)
+            .copy("unchanged_nexthop", &family.get("nextHopUnchanged"))
+            .map("allow_as_in", &own_as, |_| true)
+            .copy("allow_as_count", &own_as);
+        for (key, policy) in
+            [("route_map_in", family.get("importPolicy")), ("route_map_out", family.get("exportPolicy"))]
+        {
+            // FRR exchanges nothing with an external peer that has no policy.
+            let name = policy.text().or_else(|| (is_external && is_enabled).then(|| passing_all(it, &family)));
+            place.set(key, name, &policy);
+        }
+    }
+}
+
+fn evpn(it: &Lowering<'_>, given: &Given<'_>) {
+    given.get("type").only("Bridged");
+    given.awaits(it.whole().get("vtep"), "a VTEP");
+    let vlan = given.get("vlan");
+    let keys = json!({"vlan": vlan.needs(vlan.value(), "a Bridged instance needs a VLAN")});
+    tunnel(it, given).entry("mappings", keys, given).copy("vni", &given.get("vni"));
+    let own = given.bgp(Some(&"default".into())).map(|bgp| &bgp["asNumber"]);
+    let family = instance(it, "default", own, given).entry("address_families", family_keys("l2vpnEvpn"), given);
+    family.set("advertise_all_vni", true, given);
+}

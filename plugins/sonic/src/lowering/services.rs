@@ -1,0 +1,48 @@
+//! DNS, NTP, logging, SNMP and banners.
+
+use linecard_sdk::json;
+use linecard_sdk::lower::{Given, Lowering};
+
+#[rustfmt::skip]
+const SEVERITIES: &[(&str, &str)] = &[
+    ("Debug", "debug"), ("Info", "info"), ("Notice", "notice"), ("Warning", "warn"), ("Error", "error"), ("Critical", "crit"),
+];
+
+pub(super) fn lower(it: &Lowering<'_>) {
+    it.family("dns").map("search", &it.section("dns.domain"), |domain| json!([domain]));
+    for server in it.section("dns.servers").items() {
+        it.family("dns").entry("nameservers", json!({"address": server.get("address").value()}), &server);
+        server.get("vrfName").only("default");
+    }
+    it.family("ntp").copy("src_intf", &it.section("ntp.sourceInterfaceName"));
+    for server in it.section("ntp.servers").items() {
+        it.family("ntp").copy("vrf", &server.get("vrfName"));
+        it.family("ntp").entry("servers", json!({"address": server.get("address").value()}), &server);
+        server.get("prefer").only(false);
+    }
+    for server in it.section("syslog.servers").items() {
+        it.family("logging")
+            .entry("servers", json!({"address": server.get("address").value()}), &server)
+            .copy("port", &server.get("port"))
+            .copy("vrf", &server.get("vrfName"))
+            .translate("severity", &server.get("severity"), SEVERITIES);
+    }
+    snmp(it, &it.section("snmp"));
+    for banner in it.section("banners").items() {
+        let key = if banner.get("type").is(&["PreLogin"]) { "login" } else { "motd" };
+        it.family("banner").set("enabled", true, &banner).copy(key, &banner.get("message"));
+    }
+}
+
+fn snmp(it: &Lowering<'_>, given: &Given<'_>) {
+    let place = it.family("snmp");
+    place.copy("contact", &given.get("contact")).copy("location", &given.get("location"));
+    let rights = [("ro", "RO"), ("network-operator", "RO"), ("rw", "RW"), ("network-admin", "RW")];
+    for community in given.get("communities").items() {
+        let group = community.get("group");
+        place
+            .entry("communities", json!({"name": community.get("name").value()}), &community)
+            .translate("type", &group, &rights)
+            .set("type", group.peek().is_none().then_some("RO"), &community);
+    }
+}

@@ -90,6 +90,9 @@ spec:
               message:
                 description: Why it failed.
                 type: string
+              observedGeneration:
+                description: The generation that was run.
+                type: integer
               output:
                 description: The first 32 KiB of the answer, less its secrets.
                 type: string

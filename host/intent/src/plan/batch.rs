@@ -41,7 +41,8 @@ pub fn next_batch(plans: &[FamilyPlan], parties: &[Party], apart: &BTreeSet<Seat
         let needed =
             plans.iter().any(|other| other.needs.contains(plan.family()) && other.decisions.iter().any(chosen));
         let own = plan.decisions.iter().enumerate().filter(|(_, decision)| chosen(decision)).map(|(index, _)| index);
-        let (late, early): (Vec<_>, Vec<_>) = own.partition(|&decision| needed && plan.takes_support_away(decision));
+        let own: Vec<usize> = own.collect();
+        let (late, early) = if needed { plan.split(own) } else { (Vec::new(), own) };
         writes.push(Write { plan: index, decisions: early });
         removals.push(Write { plan: index, decisions: late });
     }
@@ -76,6 +77,22 @@ impl FamilyPlan {
     fn carrier(&self, index: usize, write: &Write) -> Option<&Decision> {
         let carrier = self.carriers.get(index).copied()??;
         write.decisions.binary_search(&carrier).ok().and_then(|_| self.decisions.get(carrier))
+    }
+
+    /// The decisions that go after the other families' writes, and those that go before.
+    ///
+    /// What is given up in one outermost entry stays together, so that a port does not lose its layer before its address.
+    fn split(&self, decisions: Vec<usize>) -> (Vec<usize>, Vec<usize>) {
+        let given_up_in = |index: usize| {
+            let decision = self.decisions.get(index).filter(|it| it.difference.cause == Cause::Removal)?;
+            decision.path().enclosing_entries().min()
+        };
+        let late = decisions.iter().filter(|&&index| self.takes_support_away(index));
+        let entries: BTreeSet<_> = late.filter_map(|&index| given_up_in(index)).collect();
+        let is_late = |&index: &usize| {
+            self.takes_support_away(index) || given_up_in(index).is_some_and(|it| entries.contains(&it))
+        };
+        decisions.into_iter().partition(is_late)
     }
 
     /// Others may rest on an entry, or on a setting of the whole family, such as the switch for a protocol.

@@ -130,7 +130,7 @@ async fn a_refusal_without_a_reason_does_not_pass_for_empty_intent() {
 #[tokio::test]
 async fn state_and_queries_cannot_write() {
     let (terms, link) = (linecard_sandbox::Terms::default(), Link::capturing(None));
-    let component = crate::harness::sandbox().load(crate::harness::misfit()).await.unwrap();
+    let component = crate::harness::component().await;
     let mut instance = component.instantiate(&terms, Scrubber::default(), Some(link.clone())).await.unwrap();
     let stopped = |call| CallError::Stopped(StopReason::WriteOutsideApply { call, request: "edit-config".into() });
     assert_eq!(instance.state().await.unwrap_err(), stopped("get-state"));

@@ -9,10 +9,11 @@ demo: setup
 	scripts/demo
 
 # End-to-end tests run the binaries. Asking for all targets builds them with the tests' dependencies, not a second set.
+# Both workspaces build the providers, whose files carry no hash, so in one folder each would overwrite the other's.
 test: setup
 	cargo build --locked --workspace --all-targets
 	cargo test --locked --workspace --no-fail-fast
-	cargo test --locked --workspace --no-fail-fast --manifest-path plugins/Cargo.toml
+	cargo test --locked --workspace --no-fail-fast --manifest-path plugins/Cargo.toml --target-dir $(CARGO_TARGET_DIR)/plugins
 
 lint: setup
 	scripts/lint

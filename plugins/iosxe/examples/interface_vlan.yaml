@@ -9,8 +9,6 @@ intent:
           secondary_addresses: [{address: 203.0.113.2, mask: 255.255.255.0}]
           helper_addresses: [{address: 192.0.2.67}, {address: 192.0.2.68}]
           redirects: false
-        vrrp_v2:
-          - {group_id: 1, ip_primary_address: 198.51.100.1, priority: 110}
 update:
   interface_vlan:
     vlans:

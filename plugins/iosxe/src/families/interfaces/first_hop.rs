@@ -2,6 +2,9 @@
 
 use linecard_sdk::prelude::*;
 
+use crate::common::SWITCH;
+
+/// A Catalyst's model allows only version 3.
 pub(super) fn vrrp() -> Node {
     list(
         "vrrp_v2",
@@ -20,6 +23,7 @@ pub(super) fn vrrp() -> Node {
             flag("shutdown", "shutdown").disruptive(),
         ],
     )
+    .lacks(SWITCH)
     .disruptive()
 }
 

@@ -23,11 +23,7 @@ const ETHERNET_TYPES: &[&str] = &[
     "TenGigabitEthernet",
     "TwentyFiveGigE",
     "FortyGigabitEthernet",
-    "FiftyGigabitEthernet",
     "HundredGigE",
-    "TwoHundredGigE",
-    "FourHundredGigE",
-    "AppGigabitEthernet",
 ];
 
 /// What the leaves of any interface may refer to. The other types need loopbacks, and so these as well.

@@ -97,12 +97,14 @@ spec:
                 - message: must be an IPv4 address
                   rule: isIP(self)
               routeDistinguisher:
-                description: As ASN:NUMBER or ADDRESS:NUMBER.
+                description: As ASN:NUMBER or ADDRESS:NUMBER. Without it the device derives one.
                 maxLength: 26
                 pattern: ^[0-9.]+:[0-9]+$
                 type: string
               routeTargets:
-                description: The routes that it imports and exports.
+                description: >-
+                  The routes that it imports and exports. Without any the device derives them, if
+                  it can.
                 items:
                   properties:
                     action:

@@ -572,10 +572,10 @@ properties:
         vni: {type: integer, minimum: 1, maximum: 16777214, description: Its number.}
         type: {type: string, enum: [Bridged, Routed], description: Bridged extends a VLAN. Routed extends the VRF that has this VNI.}
         vlan: {<<: *vlan, description: "The VLAN that it extends or, if Routed, one that a platform may need for transit."}
-        routeDistinguisher: {<<: *tag, description: As ASN:NUMBER or ADDRESS:NUMBER.}
+        routeDistinguisher: {<<: *tag, description: As ASN:NUMBER or ADDRESS:NUMBER. Without it the device derives one.}
         multicastGroupAddress: {<<: *ipv4, description: The group for flooding. Without it the ingress replicates.}
         routeTargets:
-          description: The routes that it imports and exports.
+          description: The routes that it imports and exports. Without any the device derives them, if it can.
           type: array
           maxItems: 64
           x-linecard-keys: [value, action]

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use linecard_intent::common::{Fragment, Lowered};
 use linecard_intent::{
-    Checked, Claim, FamilyIntent, Field, Layer, Problem, Rank, Secrets, Stage, Vault, admit, did_you_mean, digest,
-    locate, merge,
+    Checked, Claim, FamilyIntent, Field, Layer, Model, Problem, Rank, Secrets, Stage, Vault, admit, did_you_mean,
+    digest, locate, merge,
 };
 use linecard_sandbox::{CallError, ProviderError};
 use serde_json::Value;
@@ -13,19 +13,20 @@ use serde_json::Value;
 use crate::Lineup;
 use crate::crew::{Crew, call, provider_failure};
 use crate::lineup::Family;
-use crate::lowering::lower_all;
+use crate::lowering::{Fragments, lower_all, unfounded};
 
 /// Tells a provider that a document was exported from the vendor's model.
 const STRICT: &str = "$strict";
 
+type Outcome = Result<BTreeMap<String, FamilyIntent>, Vec<Problem>>;
+
 pub(crate) async fn check(lineup: &Lineup, claims: &[Claim], secrets: &Secrets, vault: &mut Vault) -> Vec<Checked> {
     let mut checker = Checker { lineup, secrets, crew: Crew::new(None, vault.scrubber().clone()), vault };
     let mut checked = Vec::with_capacity(claims.len());
-    let mut lowered = lower_all(lineup.platform(), claims, secrets, &mut checker.crew, checker.vault).await;
+    let mut lowered = checker.common(claims).await;
     for (seat, claim) in claims.iter().enumerate() {
         let outcome = match lowered.remove(&seat) {
-            Some(Ok((fragment, lowered))) => checker.lowered(claim, &fragment, &lowered).await,
-            Some(Err(problems)) => Err(problems),
+            Some(outcome) => outcome,
             None => checker.claim(claim).await,
         };
         let (families, problems) = match outcome {
@@ -46,7 +47,7 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    async fn claim(&mut self, claim: &Claim) -> Result<BTreeMap<String, FamilyIntent>, Vec<Problem>> {
+    async fn claim(&mut self, claim: &Claim) -> Outcome {
         let (managed, layers) = match &claim.stage {
             _ if !claim.problems.is_empty() => return Err(claim.problems.clone()),
             Stage::Removing => return Ok(BTreeMap::new()),
@@ -71,13 +72,40 @@ impl<'a> Checker<'a> {
         if problems.is_empty() { Ok(families) } else { Err(problems) }
     }
 
+    /// By the claim's position. One that is native, or has no intent to check, is left out.
+    ///
+    /// Fragments look each other up, so the values of one that will not be written could reach the device through
+    /// another. They are lowered again without it, until all that remain will be written.
+    async fn common(&mut self, claims: &[Claim]) -> BTreeMap<usize, Outcome> {
+        let (mut outcomes, mut in_force) = (BTreeMap::new(), Fragments::new());
+        let is_sound = |(_, claim): &(usize, &Claim)| claim.model == Model::Common && claim.problems.is_empty();
+        for (seat, claim) in claims.iter().enumerate().filter(is_sound) {
+            match claim.fragment(self.secrets, self.vault) {
+                Ok(fragment) => in_force.extend(fragment.map(|fragment| (seat, (claim, fragment)))),
+                Err(problems) => drop(outcomes.insert(seat, Err(problems))),
+            }
+        }
+        while !in_force.is_empty() {
+            let answers = lower_all(self.lineup.platform(), &in_force, &mut self.crew, self.vault).await;
+            for ((seat, (claim, fragment)), answer) in in_force.iter().zip(answers) {
+                let outcome = match (answer, unfounded(claim, claims, &in_force)) {
+                    (Err(problems), _) => Err(problems),
+                    (Ok(_), Some(problem)) => Err(vec![problem]),
+                    (Ok(lowered), None) => self.lowered(claim, fragment, &lowered).await,
+                };
+                outcomes.insert(*seat, outcome);
+            }
+            let before = in_force.len();
+            in_force.retain(|seat, (claim, _)| !claim.policy.dry_run && outcomes.get(seat).is_some_and(Result::is_ok));
+            if in_force.len() == before {
+                break;
+            }
+        }
+        outcomes
+    }
+
     /// What a provider lowers is checked as if a user had written it.
-    async fn lowered(
-        &mut self,
-        claim: &Claim,
-        fragment: &Fragment,
-        lowered: &Lowered,
-    ) -> Result<BTreeMap<String, FamilyIntent>, Vec<Problem>> {
+    async fn lowered(&mut self, claim: &Claim, fragment: &Fragment, lowered: &Lowered) -> Outcome {
         let layer = fragment.as_layer(lowered, self.vault);
         let (mut families, mut problems) = (BTreeMap::new(), Vec::from_iter(self.cannot_save(claim)));
         for name in layer.families.keys() {

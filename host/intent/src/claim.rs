@@ -107,6 +107,8 @@ pub struct Claim {
     pub layers: Vec<Layer>,
     /// What went wrong in gathering the layers. A claim with a problem writes nothing.
     pub problems: Vec<Problem>,
+    /// The objects that its layers took values from, or that must be on the device first.
+    pub rests_on: Vec<ObjectName>,
     pub policy: Policy,
     pub stage: Stage,
     /// Applied before every claim that is not.

@@ -23,7 +23,9 @@ impl Resolver<'_> {
         let mut own =
             Gathered { problems, model, is_strict: config.spec.model_source.is_some(), ..Gathered::default() };
         let is_needed = typed.as_ref().is_some_and(|typed| typed.is_needed);
+        let mut rests_on = Vec::new();
         if let Some(typed) = typed {
+            rests_on = typed.rests_on;
             own.add(typed.layer);
         } else if own.problems.is_empty() {
             // Under a broken contract there is no telling what the source means.
@@ -65,6 +67,7 @@ impl Resolver<'_> {
             families,
             layers,
             problems,
+            rests_on,
             policy: policy(config, is_partial),
             stage,
             prerequisite: config.is_controlled_by(self.device),

@@ -14,6 +14,7 @@ const SECRET: &str = "$secretKeyRef";
 
 pub(crate) struct Typed {
     pub(crate) layer: Result<Layer, Vec<Problem>>,
+    pub(crate) rests_on: Vec<ObjectName>,
     /// It is being deleted, and stays in force until what rests on it has gone.
     pub(crate) is_needed: bool,
 }
@@ -31,8 +32,10 @@ pub(crate) fn read(
         rests_on.insert(name.clone(), reader.rests_on);
     }
     let kept_for = still_needed(&objects, &rests_on);
-    let typed =
-        |(name, layer): (&ObjectName, _)| (name.clone(), Typed { layer, is_needed: kept_for.contains_key(name) });
+    let typed = |(name, layer): (&ObjectName, _)| {
+        let rests_on = rests_on.remove(name).unwrap_or_default();
+        (name.clone(), Typed { layer, rests_on, is_needed: kept_for.contains_key(name) })
+    };
     (layers.into_iter().map(typed).collect(), kept_for)
 }
 

@@ -50,6 +50,7 @@ pub(crate) fn claim(name: &str, families: &Families) -> Claim {
         families: families.keys().map(|family| (family.clone(), Field::default().member(family))).collect(),
         layers: vec![Layer { origin, families: families.clone() }],
         problems: Vec::new(),
+        rests_on: Vec::new(),
         policy: Policy::default(),
         stage: Stage::Active,
         prerequisite: false,

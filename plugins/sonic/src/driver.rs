@@ -9,6 +9,7 @@ use linecard_sdk::{Device, Driver, Error, Feed, Goal, Provider, Stage, State, St
 use crate::database;
 use crate::families::{ALL, SYSTEM};
 use crate::gnmi::{self, CONFIG_DB, Gnmi, OTHERS};
+use crate::lowering::keep_filters;
 use crate::tree::{NAMESPACE, Tree};
 
 const PORTS: &str = "ethernets";
@@ -27,6 +28,7 @@ impl<S: Gnmi> Driver for ConfigDb<S> {
     }
 
     fn vet(&self, goal: &Goal, observed: &Value) -> Result<(), Error> {
+        keep_filters(&goal.desired, observed)?;
         let ports = |config: &Value| -> BTreeSet<Step> {
             let ports = config[PORTS].as_array().into_iter().flatten();
             ports.map(|port| Step::entry(PORTS, ["name"], port)).collect()

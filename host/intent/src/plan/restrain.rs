@@ -76,9 +76,15 @@ fn follow_dependencies(plans: &mut [FamilyPlan], unread: &[&str], seat: Seat) {
     for plan in plans {
         if let Some(dependent) = still_needed.get(plan.family()) {
             let fate = blocked(format!("{dependent} failed, and may still use what is to be removed"));
-            plan.withhold(&fate, |decision| decision.writer == seat && decision.removes_entry());
+            plan.withhold(&fate, |decision| decision.writer == seat && may_be_relied_on(decision));
         }
     }
+}
+
+/// An entry, or a setting for the whole device, such as the one that turns routing on.
+fn may_be_relied_on(decision: &Decision) -> bool {
+    let is_global = decision.path().enclosing_entries().next().is_none();
+    decision.removes_entry() || (is_global && decision.difference.cause == Cause::Removal)
 }
 
 fn await_prerequisites(plans: &mut [FamilyPlan], unread: &Unread, parties: &[Party]) {

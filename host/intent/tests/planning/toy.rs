@@ -69,6 +69,7 @@ pub(crate) fn claim(name: &str, document: Value) -> Claim {
         families: BTreeMap::new(),
         layers: vec![layer(name, document)],
         problems: Vec::new(),
+        rests_on: Vec::new(),
         policy: Policy::default(),
         stage: Stage::Active,
         prerequisite: false,

@@ -77,6 +77,8 @@ fn filters(place: &Place<'_>, given: &Given<'_>) {
 fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, given: &Given<'_>) {
     let (ipv4, ipv6, anycast) = (given.get("ipv4"), given.get("ipv6"), given.get("ipv4.anycastGateway"));
     place.set("switchport.enabled", interface.can_switch().then_some(false), given).copy("vrf", &given.get("vrf"));
+    it.family("system").set("ip_routing", ipv4.peek().map(|_| true), &ipv4);
+    it.family("system").set("ipv6_unicast_routing", ipv6.peek().map(|_| true), &ipv6);
     let is_virtual = matches!(interface.form, Form::RoutedVlan(_)) && anycast.flag() == Some(true);
     if is_virtual {
         anycast.awaits(it.whole()["vtep"].get("anycastGatewayMac"), "a VTEP with an anycastGatewayMac");
@@ -95,7 +97,6 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
     place.set("ipv6_enable", ipv6.peek().map(|_| true), &ipv6).copy("ipv6_addresses", &ipv6.get("addresses"));
     if let Some((vrf, ipv6)) = given.get("vrf").vrf().zip(ipv6.present()) {
         it.family("vrf").entry("vrfs", json!({"name": vrf}), &ipv6).set("ipv6_routing", true, &ipv6);
-        it.family("system").set("ipv6_unicast_routing", true, &ipv6);
     }
 }
 

@@ -1,9 +1,9 @@
 //! VRFs, routes, BGP, OSPF and EVPN.
 
-use linecard_sdk::lower::{Given, Lowering, Place, as_number};
+use linecard_sdk::lower::{Form, Given, Lowering, Place, as_number};
 use linecard_sdk::{Value, json};
 
-use super::interfaces::{entry, name_of, named};
+use super::interfaces::{entry, named};
 
 pub(super) fn lower(it: &Lowering<'_>) {
     it.section("vrfs").items().for_each(|given| vrf(it, &given));
@@ -57,7 +57,11 @@ fn vrf(it: &Lowering<'_>, given: &Given<'_>) {
 
 fn static_route(it: &Lowering<'_>, given: &Given<'_>) {
     let Some(prefix) = given.get("prefix").prefix() else { return };
-    let list = if prefix.address.is_ipv4() { "static_routes" } else { "ipv6_static_routes" };
+    let (list, routing) = match prefix.address.is_ipv4() {
+        true => ("static_routes", "ip_routing"),
+        false => ("ipv6_static_routes", "ipv6_unicast_routing"),
+    };
+    it.family("system").set(routing, true, given);
     for hop in given.get("nextHops").items() {
         let keys = json!({"vrf": given.get("vrf").text(), "prefix": prefix.to_string(), "next_hop": hop.get("address").text()});
         it.family("static_route").entry(list, keys, &hop).copy("distance", &hop.get("distance"));
@@ -137,13 +141,13 @@ fn ospf(it: &Lowering<'_>, given: &Given<'_>) {
     process.copy("router_id", &given.get("routerId"));
     given.get("logAdjacencyChanges").only(true);
     it.family("system").set("ip_routing", true, given);
-    let has_passive = given.get("interfaces").items().any(|member| member.get("passive").flag() == Some(true));
-    process.set("passive_interface_default", has_passive.then_some(true), given);
     for member in given.get("interfaces").items() {
         let Some(interface) = member.get("name").interface() else { continue };
         entry(it, &interface, &member).copy("ospf_area", &member.get("area"));
-        if member.get("passive").flag() != Some(true) && has_passive {
-            process.add("no_passive_interfaces", name_of(&interface), &member);
+        // The model can only make every interface passive. A loopback forms no adjacency either way.
+        match interface.form {
+            Form::Loopback(_) => _ = member.get("passive").flag(),
+            _ => member.get("passive").only(false),
         }
     }
 }

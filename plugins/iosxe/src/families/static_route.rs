@@ -15,7 +15,7 @@ pub(super) const STATIC_ROUTE: Family = Family::new("static_route", || {
     // A new next hop is in place before an old one goes.
     all([ipv4_routes(), ipv6_routes()]).order(-1).disruptive().assess(protect_way_back)
 })
-.needs(&["vrf", "interface_ethernet", "interface_loopback", "interface_port_channel", "interface_vlan"]);
+.needs(&["system", "vrf", "interface_ethernet", "interface_loopback", "interface_port_channel", "interface_vlan"]);
 
 fn ipv4_routes() -> Node {
     const ROUTE: &str = "ip-route-interface-forwarding-list[prefix][mask]";

@@ -99,6 +99,10 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
         vrf.vrf(),
         &vrf,
     );
+    // A VLAN's address may be only for management, and routing would put the default gateway out of use.
+    if interface.can_switch() {
+        super::routing::route(it, given);
+    }
     ipv4.get("anycastGateway").only(false);
     for (position, given) in ipv4.get("addresses").items().enumerate() {
         let Some((address, mask)) = given.prefix().map(|it| (it.address.to_string(), it.mask().to_string())) else {

@@ -15,7 +15,7 @@ pub(super) fn lower(it: &Lowering<'_>) {
 }
 
 /// A switch routes nothing until it is told to.
-fn route(it: &Lowering<'_>, from: &Given<'_>) {
+pub(super) fn route(it: &Lowering<'_>, from: &Given<'_>) {
     it.family("system").set("ip_routing", true, from);
 }
 
@@ -28,6 +28,7 @@ pub(super) fn carry_ipv6(it: &Lowering<'_>, vrf: Option<&str>, from: &Given<'_>)
 
 fn vrf(it: &Lowering<'_>, given: &Given<'_>) {
     let name = given.get("name").text();
+    route(it, given);
     let place = it.family("vrf").entry("vrfs", json!({"name": name}), given);
     place
         .set("address_family_ipv4.enable", true, given)

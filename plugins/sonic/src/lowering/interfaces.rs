@@ -28,7 +28,7 @@ pub(super) fn lower(it: &Lowering<'_>) {
             filters(it, &interface, &given);
         }
         if matches!(interface.form, Form::Aggregate(_)) {
-            aggregation(it, &place, &interface, &given);
+            aggregation(it, &interface, &given);
         }
     }
     it.section("multichassis").present().inspect(|pair| mlag(it, pair));
@@ -103,9 +103,9 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
     vlan(it, Some(id), given).copy("dhcp_servers", &given.get("ipv4.dhcpRelay.servers"));
 }
 
-fn aggregation(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, given: &Given<'_>) {
-    // The models demand a state.
-    place.set("admin_status", given.get("adminState").peek().is_none().then_some("up"), given);
+fn aggregation(it: &Lowering<'_>, interface: &Interface<'_>, given: &Given<'_>) {
+    let state = given.get("adminState");
+    state.needs(state.peek(), "must be given, as the models demand a state for a port-channel");
     given.get("aggregation.controlProtocol.mode").only("Active");
     for (port, member) in given.members() {
         entry(it, &port, &member).set("port_channel", name_of(interface), &member);

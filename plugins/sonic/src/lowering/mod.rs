@@ -6,6 +6,7 @@ mod routing;
 mod services;
 
 use linecard_sdk::lower::Lowering;
+pub(crate) use policy::keep_filters;
 
 pub fn lower(it: &Lowering<'_>) {
     interfaces::lower(it);

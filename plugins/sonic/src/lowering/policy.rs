@@ -1,7 +1,7 @@
 //! Access lists, prefix lists and route maps.
 
-use linecard_sdk::json;
 use linecard_sdk::lower::{Given, Lowering, Place, Rule};
+use linecard_sdk::{Error, Step, Value, invalid, json};
 
 const HIGHEST_PRIORITY: u64 = 999_999;
 const PASSING_ALL: &str = "LINECARD-ALL";
@@ -23,6 +23,27 @@ pub(super) fn passing_all(it: &Lowering<'_>, from: &Given<'_>) -> &'static str {
     let map = it.family("route_map").entry("route_maps", json!({"name": PASSING_ALL}), from);
     map.entry("statements", json!({"sequence": 10, "route_operation": "permit"}), from);
     PASSING_ALL
+}
+
+/// Refuses to put the map that passes everything in place of a peer's filter, which nobody asked to lose.
+pub(crate) fn keep_filters(desired: &Value, observed: &Value) -> Result<(), Error> {
+    let mut pairs = vec![(Vec::new(), desired, observed)];
+    for (list, key) in [("instances", "vrf"), ("neighbors", "neighbor"), ("address_families", "afi_safi")] {
+        for (path, desired, observed) in std::mem::take(&mut pairs) {
+            for entry in desired[list].as_array().into_iter().flatten() {
+                let held = observed[list].as_array().into_iter().flatten().find(|it| it[key] == entry[key]);
+                let path = [path.clone(), vec![Step::entry(list, [key], entry)]].concat();
+                pairs.extend(held.map(|held| (path, entry, held)));
+            }
+        }
+    }
+    for (path, desired, observed) in pairs {
+        let replaced = ["route_map_in", "route_map_out"].into_iter().filter(|key| desired[key] == PASSING_ALL);
+        if let Some(filter) = replaced.filter_map(|key| observed[key].as_str()).find(|name| *name != PASSING_ALL) {
+            return Err(invalid(path, format!("the peer is filtered by {filter}: name that policy or another")));
+        }
+    }
+    Ok(())
 }
 
 fn access_list(it: &Lowering<'_>, list: &Given<'_>) {

@@ -103,7 +103,6 @@ fn peer(it: &Lowering<'_>, given: &Given<'_>) {
     let neighbor = instance(it, &vrf_key(given), own, given).entry("neighbors", keys, given);
     neighbor
         .map("asn", &number, as_number)
-        .set("admin_status", "up", given)
         .copy("description", &given.get("description"))
         .copy("auth_password", &given.get("password"))
         .map("ebgp_multihop", &hops, |_| true)

@@ -26,6 +26,7 @@ interfaces:
   - {name: GigabitEthernet1/0/5, type: Physical, ipv4: {unnumbered: {interface: Loopback1}}}
   - name: Port-channel10
     type: Aggregate
+    adminState: Up
     switchport: {mode: Access, accessVlan: 10}
     aggregation:
       memberInterfaces: [GigabitEthernet1/0/3]
@@ -33,6 +34,7 @@ interfaces:
       multichassis: {enabled: true, id: 10}
   - name: Port-channel20
     type: Aggregate
+    adminState: Up
     switchport: {mode: Trunk, allowedVlans: [10, 99]}
     aggregation:
       memberInterfaces: [GigabitEthernet1/0/4]

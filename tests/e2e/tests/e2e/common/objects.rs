@@ -86,6 +86,39 @@ fn an_object_waits_for_what_it_names_and_what_is_named_waits_to_go() {
 }
 
 #[test]
+fn an_edit_that_is_not_written_does_not_reach_the_device_through_what_names_it() {
+    let cluster = Cluster::shared();
+    let switch = cluster.switch("leaf1");
+    cluster.apply(typed("VRF", "red", "name: RED")).reaches("InSync");
+    let spec = "prefix: 192.0.2.0/24\nvrfRef: {name: red}\nnextHops: [{address: 198.51.100.1}]";
+    let route = cluster.apply(typed("StaticRoute", "out", spec));
+    route.reaches("InSync");
+    let before = switch.show();
+
+    cluster.apply(typed("VRF", "red", "name: BLUE\ndryRun: true"));
+    route.reports("WaitingForReference").saying(&["VRF/red, which is a dry run"]);
+    cluster.apply(typed("VRF", "red", "name: RED"));
+    route.reaches("InSync");
+    cluster.apply(typed("VRF", "red", "name: BLUE\nvni: 5000"));
+    route.reports("WaitingForReference").saying(&["VRF/red, which has a fault"]);
+    assert_eq!(switch.show(), before);
+}
+
+#[test]
+fn sonic_does_not_open_a_filtered_peer_for_want_of_a_policy() {
+    let switch = (SONIC.start)("leaf1");
+    let cli = Cli::with(&switch);
+    let peer = "address: 192.0.2.1\nasNumber: 65001\naddressFamilies:\n  ipv4Unicast:\n    enabled: true";
+    let statement = "{sequence: 10, actions: {routeDisposition: RejectRoute}}";
+    cli.put(typed("BGP", "own", "asNumber: 65000\nrouterId: 198.51.100.1"));
+    cli.put(typed("RoutingPolicy", "none", &format!("name: NONE\nstatements: [{statement}]")));
+    cli.put(typed("BGPPeer", "spine", &format!("{peer}\n    importPolicyRef: {{name: none}}"))).converges();
+    let before = switch.show();
+    cli.put(typed("BGPPeer", "spine", peer)).apply().fails(&["the peer is filtered by NONE"]);
+    assert_eq!(switch.show(), before);
+}
+
+#[test]
 fn faults_drift_and_conflicts_are_told_in_the_objects_own_terms() {
     let cluster = Cluster::shared();
     let switch = cluster.switch("leaf1");
@@ -93,7 +126,7 @@ fn faults_drift_and_conflicts_are_told_in_the_objects_own_terms() {
         cluster.apply(typed("VLAN", "staff", "id: 10\nname: STAFF\ndriftPolicy: report\ndriftDetectInterval: 1s"));
     vlan.reaches("InSync");
     cluster
-        .apply(config("native", "leaf1", &vlans(&["10 OTHER"])))
+        .apply(config("then-native", "leaf1", &vlans(&["10 OTHER"])))
         .reaches("Conflict")
         .saying(&["VLAN/staff is older"]);
     switch.name_vlan(10, "BY-HAND");

@@ -1,6 +1,6 @@
 """Puts many configurations through SONiC's `validate`, which takes one and compiles every model for it.
 
-Arguments: that script, then the files. Its own code maps each file onto the models, and yanglint checks them all at once.
+Arguments: that script, then the files. Its own code maps each onto the models, and yanglint checks them all at once.
 """
 
 import shutil

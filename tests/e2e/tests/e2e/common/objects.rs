@@ -217,3 +217,15 @@ fn files_take_typed_objects_with_their_secrets_and_name_each_fault_by_line() {
             .fails(&[said]);
     }
 }
+
+#[test]
+fn routing_stays_on_under_a_route_that_may_not_be_removed() {
+    let switch = Switch::start("leaf1");
+    let cli = Cli::with(&switch);
+    let route = "staticRoutes: [{prefix: 0.0.0.0/0, nextHops: [{address: 192.0.2.1}]}]";
+    let common = |more: &str| config("net", "leaf1", &format!("vlans: [{{id: 10}}]\n{more}")).with("model: Common");
+    cli.put(common(route)).converges();
+    let before = switch.show();
+    cli.put(common("")).apply().fails(&["could lock Linecard out", "static_route failed, and may still use"]);
+    assert_eq!(switch.show(), before);
+}

@@ -7,5 +7,6 @@ mod bad_input;
 mod desk;
 mod files;
 mod repository;
+mod shell;
 mod sync;
 mod vendor_examples;

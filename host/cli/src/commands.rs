@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 pub(crate) mod apply;
+pub(crate) mod completion;
 pub(crate) mod operator;
 pub(crate) mod plan;
 pub(crate) mod provider;

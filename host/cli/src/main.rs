@@ -1,24 +1,26 @@
-//! The `linecard` command: the engine on files, and the way to start the operator.
+//! The `linecard` command: the engine on files or a cluster, and the way to start the operator.
 
+mod cluster;
 mod commands;
 mod console;
 mod diagnostics;
 mod fleet;
 mod input;
 mod layer_log;
+mod output;
+mod progress;
 mod providers;
 mod run;
 mod seniority;
 mod state;
 mod summary;
 
-use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::commands::{Exit, apply, operator, plan, provider, render, sync, validate};
+use crate::commands::{Exit, apply, completion, operator, plan, provider, render, sync, validate};
 use crate::diagnostics::Reported;
 
 /// Keeps network devices configured as declared
@@ -27,6 +29,9 @@ use crate::diagnostics::Reported;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// When to colour the output. With auto, only on a terminal and unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
+    color: ColorChoice,
 }
 
 #[derive(Subcommand)]
@@ -44,13 +49,16 @@ enum Command {
     /// Write, test and ship a provider
     #[command(subcommand)]
     Provider(provider::Command),
+    /// Print the script that completes commands in a shell
+    Completion(completion::Args),
     /// Run the Kubernetes operator
     Operator(operator::Args),
 }
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let Cli { command, color } = parse();
+    console::choose_colour(color);
     start_logging(if matches!(command, Command::Operator(_)) { "info" } else { "off" });
 
     let outcome = match command {
@@ -60,6 +68,7 @@ async fn main() -> ExitCode {
         Command::Apply(args) => apply::run(args).await,
         Command::Sync(args) => sync::run(args).await,
         Command::Provider(command) => provider::run(command).await,
+        Command::Completion(args) => completion::run(args, Cli::command()),
         Command::Operator(args) => operator::run(args).await,
     };
     let exit = outcome.and_then(|exit| console::finish().map(|()| exit)).unwrap_or_else(|error| {
@@ -71,12 +80,20 @@ async fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+fn parse() -> Cli {
+    let mut parser = Cli::command();
+    if cluster::is_kubectl_plugin() {
+        parser = parser.bin_name("kubectl linecard");
+    }
+    Cli::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit())
+}
+
 fn start_logging(default_filter: &str) {
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(default_filter));
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
+        .with_ansi(console::colours(&std::io::stderr()))
         .log_internal_errors(false)
         .init();
 }

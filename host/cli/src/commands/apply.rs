@@ -16,6 +16,12 @@ pub(crate) struct Args {
     pub(super) retry: bool,
 }
 
+impl Args {
+    pub(crate) fn retrying(input: input::Args, options: run::Options) -> Self {
+        Self { input, options, retry: true }
+    }
+}
+
 pub(crate) async fn run(args: Args) -> anyhow::Result<Exit> {
     let summary = run::run(&args.input, &args.options, Mode::Apply, args.retry).await?;
     Ok(if summary.has_errors() { Exit::Error } else { Exit::Success })

@@ -29,7 +29,7 @@ pub(crate) struct Args {
 pub(crate) async fn run(Args { objects, files, namespace, options }: Args) -> anyhow::Result<Exit> {
     if !files.is_empty() {
         let input = input::Args::new(files, namespace.unwrap_or_else(|| "default".to_owned()));
-        return apply::run(apply::Args { input, options, retry: true }).await;
+        return apply::run(apply::Args::retrying(input, options)).await;
     }
     let client = kube::Client::try_default().await.map_err(|error| anyhow!("cannot find a cluster: {error}"))?;
     let namespace = namespace.unwrap_or_else(|| client.default_namespace().to_owned());

@@ -46,6 +46,10 @@ spec:
     - jsonPath: .status.neighborCount
       name: Neighbors
       type: integer
+    - jsonPath: .status.rollout.phase
+      name: Rollout
+      priority: 1
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message
       priority: 1
@@ -567,6 +571,93 @@ spec:
               portsUp:
                 description: How many physical ports are up, as 3/48.
                 type: string
+              rollout:
+                description: Where it stands with its RolloutPolicy.
+                properties:
+                  afterRollout:
+                    description: The last rollout that had begun by then. The intent goes with a later one.
+                    minimum: 0
+                    type: integer
+                  intent:
+                    description: A digest of all that is asked of the device.
+                    type: string
+                  message:
+                    description: The same, with the reason.
+                    type: string
+                  phase:
+                    description: The state in one word.
+                    enum:
+                    - Failed
+                    - Restoring
+                    - Changing
+                    - Soaking
+                    - Blocked
+                    - Pinned
+                    - Waiting
+                    - Current
+                    type: string
+                  policy:
+                    description: The policy's name.
+                    type: string
+                  policyUid:
+                    description: The policy's UID.
+                    type: string
+                  settled:
+                    description: Whether the device has had that intent in full.
+                    type: boolean
+                  since:
+                    description: When that was first asked.
+                    format: date-time
+                    type: string
+                  turn:
+                    description: Its last part in a rollout.
+                    properties:
+                      doubt:
+                        description: What is not known of the device's health, or is wrong with it.
+                        type: string
+                      during:
+                        description: The wave that it was admitted to.
+                        properties:
+                          rollout:
+                            description: The rollout's number.
+                            minimum: 0
+                            type: integer
+                          wave:
+                            description: The wave's number.
+                            minimum: 0
+                            type: integer
+                        required:
+                        - rollout
+                        - wave
+                        type: object
+                      failure:
+                        description: Why the change failed.
+                        type: string
+                      intent:
+                        description: The digest of the intent that was admitted.
+                        type: string
+                      outcome:
+                        description: How it has gone.
+                        enum:
+                        - Skipped
+                        - Changing
+                        - Changed
+                        - Soaked
+                        - Failed
+                        - Restoring
+                        - Restored
+                        - NotRestored
+                        type: string
+                      since:
+                        description: When the change or the restoring began.
+                        format: date-time
+                        type: string
+                      ticket:
+                        description: Names the admission.
+                        minimum: 0
+                        type: integer
+                    type: object
+                type: object
             type: object
         required:
         - spec

@@ -224,6 +224,45 @@ spec:
               drift:
                 description: The families that have drifted, in brackets, or none, or unknown.
                 type: string
+              driftCount:
+                description: How many leaves have drifted.
+                minimum: 0
+                type: integer
+              driftedLeaves:
+                description: The first 128 of them, or as many as fit in 64 KiB.
+                items:
+                  properties:
+                    desired:
+                      description: What the intent has, as JSON.
+                      type: string
+                    field:
+                      description: The field there.
+                      type: string
+                    observed:
+                      description: What the device has, as JSON. Left out if it has nothing.
+                      type: string
+                    owner:
+                      description: The object that sets it, as Kind/name.
+                      type: string
+                    path:
+                      description: As family.list[key=value].leaf.
+                      type: string
+                    reason:
+                      description: Why it has not been reverted.
+                      type: string
+                    secret:
+                      description: Whether a fingerprint stands for a secret in the path or a value.
+                      type: boolean
+                    steps:
+                      description: The same as JSON, where that text leaves the type of a key open.
+                      type: string
+                  required:
+                  - field
+                  - owner
+                  - path
+                  - reason
+                  type: object
+                type: array
               familyStatuses:
                 description: One entry for each family.
                 items:

@@ -2,10 +2,11 @@
 
 use jiff::Timestamp;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
+use linecard_intent::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{LiveState, Reference};
+use crate::{LiveState, Reference, is_default};
 
 /// How the device compares with the intent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,6 +28,12 @@ pub struct ConfigStatus {
     /// The families that have drifted, in brackets, or none, or unknown.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub drift: String,
+    /// How many leaves have drifted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub drift_count: usize,
+    /// The first 128 of them, or as many as fit in 64 KiB.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drifted_leaves: Vec<DriftedLeaf>,
     /// What the device is doing about it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub operational: Option<LiveState>,
@@ -84,6 +91,37 @@ pub struct FamilyStatus {
     /// The digest of the intent that was last applied.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub applied_digest: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DriftedLeaf {
+    /// As family.list[key=value].leaf.
+    pub path: String,
+    /// The same as JSON, where that text leaves the type of a key open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<String>,
+    /// What the device has, as JSON. Left out if it has nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observed: Option<String>,
+    /// What the intent has, as JSON.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub desired: Option<String>,
+    /// Whether a fingerprint stands for a secret in the path or a value.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub secret: bool,
+    /// The object that sets it, as Kind/name.
+    pub owner: String,
+    /// The field there.
+    pub field: String,
+    /// Why it has not been reverted.
+    pub reason: String,
+}
+
+impl DriftedLeaf {
+    pub fn exact_path(&self) -> Option<Path> {
+        self.steps.as_ref().map_or_else(|| self.path.parse().ok(), |steps| serde_json::from_str(steps).ok())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

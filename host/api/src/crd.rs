@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use crate::{
     ApplyLogSpec, BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind,
-    LedgerChunkSpec, LedgerSpec, OperationSpec, ProviderSpec, RevisionSpec, Role, Spec, TemplateSpec, VERSION, typed,
+    LedgerChunkSpec, LedgerSpec, OperationSpec, ProviderSpec, RevisionSpec, Role, RolloutSpec, Spec, TemplateSpec,
+    VERSION, typed,
 };
 
 const READY_MESSAGE: &str = r#".status.conditions[?(@.type=="Ready")].message"#;
@@ -37,7 +38,10 @@ impl Kind {
             "additionalPrinterColumns": columns,
         });
         // An apply log has a status too, but is written once and whole.
-        if matches!(self.role, Role::Device | Role::Config | Role::Bundle | Role::Provider | Role::Operation) {
+        if matches!(
+            self.role,
+            Role::Device | Role::Config | Role::Bundle | Role::Provider | Role::Operation | Role::Rollout
+        ) {
             version["subresources"] = json!({ "status": {} });
         }
         let mut names = json!({ "kind": self.name, "plural": self.plural, "singular": self.name.to_lowercase() });
@@ -77,6 +81,7 @@ fn root_schema(role: Role) -> Value {
         Role::LedgerChunk => object_schema::<LedgerChunkSpec>(),
         Role::Provider => object_schema::<ProviderSpec>(),
         Role::Operation => object_schema::<OperationSpec>(),
+        Role::Rollout => object_schema::<RolloutSpec>(),
     }
 }
 
@@ -155,6 +160,7 @@ fn columns(role: Role) -> Vec<Value> {
             column("Booted", "date", ".status.facts.lastBoot"),
             text("Ports", ".status.portsUp"),
             count("Neighbors", ".status.neighborCount"),
+            wide("Rollout", ".status.rollout.phase"),
             wide("Message", READY_MESSAGE),
         ],
         Role::Config => vec![
@@ -195,6 +201,16 @@ fn columns(role: Role) -> Vec<Value> {
             text("Query", ".spec.query"),
             text("Phase", ".status.phase"),
             wide("Message", ".status.message"),
+        ],
+        Role::Rollout => vec![
+            text("Phase", ".status.phase"),
+            count("Wave", ".status.wave"),
+            count("Devices", ".status.devices"),
+            count("Waiting", ".status.waiting"),
+            count("Changed", ".status.changed"),
+            count("Failed", ".status.failed"),
+            count("Pinned", ".status.pinned"),
+            wide("Message", READY_MESSAGE),
         ],
         Role::Template | Role::Ledger | Role::LedgerChunk => vec![],
     };

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AnyDevice, ConfigSpec, Interval, NeighborStatus, Object, PortStatus, Reference, Role, Spec, StatePolling, Tls,
-    is_default,
+    AnyDevice, ConfigSpec, DeviceRollout, Interval, NeighborStatus, Object, PortStatus, Reference, Role, Spec,
+    StatePolling, Tls, is_default,
 };
 
 pub type Device = Object<DeviceSpec>;
@@ -123,6 +123,9 @@ pub struct DeviceStatus {
     /// What the device says of itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub facts: Option<Facts>,
+    /// Where it stands with its RolloutPolicy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rollout: Option<DeviceRollout>,
     /// How many physical ports are up, as 3/48.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ports_up: Option<String>,

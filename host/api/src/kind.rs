@@ -22,6 +22,7 @@ pub enum Role {
     LedgerChunk,
     Provider,
     Operation,
+    Rollout,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -98,6 +99,7 @@ impl Role {
         Self::LedgerChunk,
         Self::Provider,
         Self::Operation,
+        Self::Rollout,
     ];
 
     /// The kind in Linecard's own group.
@@ -120,6 +122,7 @@ impl Role {
             Self::LedgerChunk => &const { native(Self::LedgerChunk, "DeviceLedgerChunk", "deviceledgerchunks", &[]) },
             Self::Provider => &const { native(Self::Provider, "Provider", "providers", &[]) },
             Self::Operation => &const { native(Self::Operation, "DeviceOperation", "deviceoperations", &["devop"]) },
+            Self::Rollout => &const { native(Self::Rollout, "RolloutPolicy", "rolloutpolicies", &["rollpol"]) },
         }
     }
 
@@ -138,6 +141,12 @@ impl Kind {
     pub fn find(api_version: &str, name: &str) -> Option<&'static Self> {
         let group = api_version.strip_suffix(VERSION)?.strip_suffix('/')?;
         Self::all().find(|kind| kind.group == group && kind.name == name)
+    }
+
+    /// Whether kubectl would take `typed` for this kind.
+    pub fn is_called(&self, typed: &str) -> bool {
+        let typed = typed.strip_suffix(self.group).and_then(|rest| rest.strip_suffix('.')).unwrap_or(typed);
+        [self.name, self.plural].iter().chain(self.short_names).any(|name| name.eq_ignore_ascii_case(typed))
     }
 
     pub fn api_version(&self) -> String {

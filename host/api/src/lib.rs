@@ -20,6 +20,7 @@ pub mod names;
 mod object;
 mod operation;
 mod provider;
+mod rollout;
 mod selector;
 mod source;
 mod tls;
@@ -27,7 +28,7 @@ mod typed;
 
 pub use bundle::{BundleSpec, BundleStatus, BundleTemplate, ConfigBundle};
 pub use config::{Aim, AnyDevice, ConfigSpec, DeletionPolicy, DeviceConfig, DriftPolicy, Model};
-pub use config_status::{ConfigStatus, FamilyStatus, Phase, TransportFallback};
+pub use config_status::{ConfigStatus, DriftedLeaf, FamilyStatus, Phase, TransportFallback};
 pub use device::{Device, DevicePhase, DeviceSpec, DeviceStatus, Facts, Hold, Ssh, Timeouts};
 pub use history::{ApplyLog, ApplyLogSpec, ApplyRecord, ApplyResult, ConfigRevision, RevisionSpec};
 pub use interval::{Interval, InvalidInterval};
@@ -44,6 +45,10 @@ pub use operation::{DeviceOperation, OperationPhase, OperationSpec, OperationSta
 pub use provider::{
     Budgets, ConfigMapSource, HeldChange, OciSource, PreviewedDevice, Promotion, Provider, ProviderPhase,
     ProviderSource, ProviderSpec, ProviderStatus, ProviderVersion, PullSecret,
+};
+pub use rollout::{
+    Approval, Calendar, Canaries, DeviceRollout, DeviceRolloutPhase, Flight, OnFailure, RolloutMemory, RolloutPhase,
+    RolloutPolicy, RolloutSpec, RolloutStage, RolloutStatus, Share, Turn, TurnOutcome, UnknownTimeZone, WaveId, Window,
 };
 pub use selector::{Operator, Requirement, Selector};
 pub use source::{ConfigMapRef, Document, Reference, Source, TemplateRef};

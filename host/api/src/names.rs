@@ -8,6 +8,14 @@ pub const READABLE_LABEL: &str = "linecard.dev/readable";
 pub const DEVICE_LABEL: &str = "linecard.dev/device";
 /// A new value on a config or Device asks for a run now, and another try at what was given up on.
 pub const SYNC_ANNOTATION: &str = "linecard.dev/sync";
+/// On a RolloutPolicy: set to its `status.awaiting`, lets the rollout go on.
+pub const APPROVE_ANNOTATION: &str = "linecard.dev/approve";
+/// On a RolloutPolicy: set to its `status.id`, ends that rollout and pins the devices that it has not changed.
+pub const ABORT_ANNOTATION: &str = "linecard.dev/abort";
+/// Like [`ABORT_ANNOTATION`], and also restores the devices that were changed.
+pub const RESTORE_ANNOTATION: &str = "linecard.dev/restore";
+/// On a RolloutPolicy: set to its `status.id`, lifts every pin once that rollout has stopped.
+pub const RETRY_ANNOTATION: &str = "linecard.dev/retry";
 /// Holds a config with `deletionPolicy: Delete` until its configuration is off the device.
 pub const FINALIZER: &str = "linecard.dev/remove-config";
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use linecard_intent::common::{Fragment, Lowered};
 use linecard_intent::{
     Checked, Claim, FamilyIntent, Field, Layer, Model, Problem, Rank, Secrets, Stage, Vault, admit, did_you_mean,
-    digest, locate, merge,
+    locate, merge,
 };
 use linecard_sandbox::{CallError, ProviderError};
 use serde_json::Value;
@@ -29,12 +29,7 @@ pub(crate) async fn check(lineup: &Lineup, claims: &[Claim], secrets: &Secrets, 
             Some(outcome) => outcome,
             None => checker.claim(claim).await,
         };
-        let (families, problems) = match outcome {
-            Ok(families) => (families, Vec::new()),
-            Err(problems) => (BTreeMap::new(), problems),
-        };
-        let digest = digest(families.iter().flat_map(|(name, intent)| [name, &intent.digest]));
-        checked.push(Checked { object: claim.object.clone(), problems, families, digest });
+        checked.push(Checked::new(claim.object.clone(), outcome));
     }
     checked
 }

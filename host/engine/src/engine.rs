@@ -1,27 +1,30 @@
 //! The way in: one run at a time for each device, on a session that outlives it.
 
+mod gated;
 mod inquiry;
+mod sitting;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use linecard_intent::{Checked, Claim, Failure, FailureKind, FingerprintKey, Ledger, Model, Scrubber, Secrets, Vault};
+use linecard_intent::{Checked, Claim, Failure, FingerprintKey, Ledger, Model, Scrubber, Secrets, Vault};
 use linecard_sandbox::Link;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tokio::task::JoinSet;
 
+use self::sitting::Sitting;
 use crate::books::Books;
 use crate::check::check;
 use crate::crew::{Crew, provider_failure};
 use crate::line::{Dialler, Line};
 use crate::lookout::Pacing;
 use crate::memo::Memo;
-use crate::run::{Agenda, Outcome, Run, report};
+use crate::run::{Agenda, NewIntent, Outcome, report};
 use crate::twins::{Switch, Twins};
-use crate::{Alarm, Contact, DeviceId, Job, LedgerStore, Lineup, Reading, Report, Tape, Watch};
+use crate::{Alarm, Contact, DeviceId, Errand, Gate, Job, LedgerStore, Lineup, Passage, Reading, Report, Tape, Watch};
 
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(120);
@@ -72,12 +75,23 @@ impl Engine {
     }
 
     /// Brings a device in line with its claims, or plans to.
-    #[tracing::instrument(skip_all, fields(device = job.device.name))]
     pub async fn run(&self, job: &Job, store: &mut impl LedgerStore) -> Report {
+        self.run_behind(None, job, store).await.0
+    }
+
+    /// Like [`Self::run`], but writes only the new intent that `gate` lets through. There is no passage without a
+    /// gate, or if the ledger is unavailable.
+    #[tracing::instrument(name = "run", skip_all, fields(device = job.device.name))]
+    pub async fn run_behind(
+        &self,
+        gate: Option<&Gate>,
+        job: &Job,
+        store: &mut impl LedgerStore,
+    ) -> (Report, Option<Passage>) {
         let slot = self.slot(&job.device);
         let mut slot = slot.lock().await;
         let started = Instant::now();
-        let mut report = self.run_in(&mut slot, job, store).await;
+        let (mut report, passage) = self.run_in(&mut slot, (job, gate), store).await;
         report.duration = started.elapsed();
         if let Contact::Failed(_) = report.contact {
             let backoff = FIRST_RETRY.saturating_mul(2_u32.saturating_pow(slot.failures_in_a_row)).min(LONGEST_RETRY);
@@ -86,7 +100,7 @@ impl Engine {
         } else {
             slot.failures_in_a_row = 0;
         }
-        report
+        (report, passage)
     }
 
     /// Logs in and asks the device what it is, whatever its claims.
@@ -178,95 +192,73 @@ impl Engine {
         Arc::clone(self.slots.lock().entry(device.clone()).or_default())
     }
 
-    async fn run_in(&self, slot: &mut Slot, job: &Job, store: &mut impl LedgerStore) -> Report {
-        let mut books = Books::load(store, job.mode).await;
-        let kept = slot.take_line(job).await;
-        if let (Ok(books), Some((_, link))) = (&books, &kept)
-            && let Some(report) = self.recall(slot, job, books.bytes.as_deref(), link).await
+    async fn run_in(
+        &self,
+        slot: &mut Slot,
+        (job, gate): (&Job, Option<&Gate>),
+        store: &mut impl LedgerStore,
+    ) -> (Report, Option<Passage>) {
+        let books = Books::load(store, job.mode).await;
+        // Links and sessions come and go with no change to the configuration.
+        let is_watching = gate.and_then(|it| it.trial.as_ref()).is_some_and(|trial| trial.errand != Errand::Rest);
+        if let Some(books) = books.as_ref().ok().filter(|_| !is_watching)
+            && let Some(answer) = self.recall(slot, (job, gate), books.bytes.as_deref()).await
         {
-            slot.line = kept.map(|(line, _)| line);
-            return report;
+            return answer;
         }
         slot.memo = None;
 
         let mut vault = Vault::new(self.key.clone(), scrubber_for(job));
         let checked = check(&job.lineup, &job.claims, &job.secrets, &mut vault).await;
-        let books = match books.as_mut().map_err(|it| it.clone()).and_then(|it| it.open().map(|()| it)) {
+        let books = match books.and_then(|mut books| books.open().map(|()| books)) {
             Ok(books) => books,
-            Err(failure) => {
-                slot.line = kept.map(|(line, _)| line);
-                let mut ledger = Ledger::default();
-                let agenda = Agenda::new(job, &checked, &mut ledger);
-                return report(job, &agenda, &ledger, &Outcome::failed(failure));
+            Err(failure) => return (unrecorded(job, &checked, Outcome::failed(failure)), None),
+        };
+        let mut sitting = Sitting { engine: self, slot, books, vault };
+        let ((mut report, mut outcome), passage) = match gate {
+            Some(gate) => {
+                let (ran, passage) = sitting.behind(gate, job, &checked).await;
+                (ran, Some(passage))
+            }
+            None => {
+                let ledger = &mut sitting.books.ledger;
+                (ledger.asked, ledger.checkpoint) = Default::default();
+                (sitting.run(job, &checked, NewIntent::Written).await, None)
             }
         };
-        let mut agenda = Agenda::new(job, &checked, &mut books.ledger);
-        let mut outcome = Outcome::default();
-        if agenda.needs_device(job, &books.ledger) {
-            outcome = self.visit(slot, kept, job, (&checked, &mut agenda), books, &mut vault).await;
-        } else {
-            slot.line = kept.map(|(line, _)| line);
-            outcome.survey.settle(&agenda, &mut books.ledger);
-            agenda.close_editions(&outcome.survey, &mut books.ledger);
-        }
+        let Sitting { mut books, .. } = sitting;
         if let Err(failure) = books.keep().await {
             outcome.contact = Contact::Failed(failure);
+            return (unrecorded(job, &checked, outcome), None);
         }
 
-        let mut report = report(job, &agenda, &books.ledger, &outcome);
         let until = next_expiry(job, &books.ledger);
         report.retry_after = time_until(until).into_iter().chain(outcome.retry_after()).min();
-        if matches!(report.contact, Contact::Reached(_)) && outcome.retry_after().is_none() {
-            slot.memo = Memo::of(job, books.bytes.as_deref(), outcome.survey.reads, &report, until);
+        let answer = (report, passage);
+        if matches!(answer.0.contact, Contact::Reached(_)) && outcome.retry_after().is_none() && !is_watching {
+            slot.memo = Memo::of((job, gate), books.bytes.as_deref(), outcome.survey.reads, &answer, until);
         }
-        report
+        answer
     }
 
-    /// The last report, if the device's replies are what they were. No provider runs.
-    async fn recall(&self, slot: &Slot, job: &Job, ledger: Option<&[u8]>, link: &Link) -> Option<Report> {
-        let memo = slot.memo.as_ref().filter(|memo| memo.answers(job, ledger, Timestamp::now()))?;
-        self.twins.lock().ensure_oldest(&job.device).ok()?;
-        let unchanged = link.reread(&memo.reads).await.ok()?;
-        unchanged.then(|| Report { retry_after: time_until(memo.until), ..memo.report.clone() })
-    }
-
-    async fn visit<'a, S: LedgerStore>(
+    /// The last answer, if the device's replies are what they were. No provider runs.
+    async fn recall(
         &self,
         slot: &mut Slot,
-        mut kept: Option<(Line, Link)>,
-        job: &'a Job,
-        (checked, agenda): (&'a [Checked], &mut Agenda<'a>),
-        books: &mut Books<'_, S>,
-        vault: &mut Vault,
-    ) -> Outcome {
-        loop {
-            let reused = kept.is_some();
-            let serial = books.ledger.serial.clone();
-            let mut wrote = false;
-            let outcome = match self.reach(slot, kept.take(), job, &mut books.ledger, vault.scrubber()).await {
-                Err(failure) => Outcome::failed(failure),
-                Ok((line, link)) => {
-                    if books.ledger.serial != serial {
-                        *agenda = Agenda::new(job, checked, &mut books.ledger);
-                    }
-                    let mut outcome = Run::new(job, agenda, &line, &link, books, vault).carry_out().await;
-                    if let Err(failure) = slot.dialler.check(job, &line, vault.scrubber()) {
-                        outcome.contact = Contact::Failed(failure);
-                    }
-                    wrote = link.writes() > 0;
-                    slot.line = Some(line);
-                    outcome
-                }
-            };
-            // A session that was kept may have died quietly, and that says nothing about the device.
-            let lost = matches!(&outcome.contact, Contact::Failed(failure) if failure.kind == FailureKind::Unreachable);
-            if lost {
-                slot.line = None;
-            }
-            if !(lost && reused && !wrote) {
-                return outcome;
-            }
+        asked @ (job, _): (&Job, Option<&Gate>),
+        ledger: Option<&[u8]>,
+    ) -> Option<(Report, Option<Passage>)> {
+        let (line, link) = slot.take_line(job).await?;
+        let memo = slot.memo.as_ref().filter(|memo| memo.answers(asked, ledger, Timestamp::now()));
+        let mut answer = None;
+        if let Some(memo) = memo.filter(|_| self.twins.lock().ensure_oldest(&job.device).is_ok())
+            && link.reread(&memo.reads).await.unwrap_or(false)
+        {
+            let (report, passage) = memo.answer.clone();
+            answer = Some((Report { retry_after: time_until(memo.until), ..report }, passage));
         }
+        slot.line = Some(line);
+        answer
     }
 
     /// A line to the switch that the ledger is about, which no older Device also is.
@@ -315,6 +307,13 @@ impl Slot {
             connection.close().await;
         }
     }
+}
+
+/// The report of a run whose ledger could not be read or stored.
+fn unrecorded(job: &Job, checked: &[Checked], outcome: Outcome) -> Report {
+    let mut ledger = Ledger::default();
+    let agenda = Agenda::new(job, checked, &mut ledger);
+    report(job, &agenda, &ledger, &outcome)
 }
 
 fn with_link(line: Line) -> (Line, Link) {

@@ -8,6 +8,7 @@ mod check;
 mod connection;
 mod crew;
 mod engine;
+mod gate;
 mod job;
 mod line;
 mod lineup;
@@ -23,6 +24,7 @@ mod tape;
 mod twins;
 
 pub use engine::Engine;
+pub use gate::{Backlog, Errand, Gate, Passage, Passes, Progress, Trial};
 pub use job::{Approval, DeviceId, Job, Mode};
 pub use linecard_intent::{Absentees, Checked};
 pub use linecard_transport::Login;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use jiff::Timestamp;
 use linecard_sandbox::Reads;
 
-use crate::{Job, Report};
+use crate::{Gate, Job, Passage, Report};
 
 /// A report with more differences than this is worked out again, not kept in memory.
 const MAX_DIFFERENCES: usize = 256;
@@ -21,7 +21,7 @@ pub(crate) fn fingerprint(value: &impl Hash) -> u64 {
 pub(crate) struct Memo {
     inputs: u64,
     pub(crate) reads: Reads,
-    pub(crate) report: Report,
+    pub(crate) answer: (Report, Option<Passage>),
     /// When a hold or a halt ends.
     pub(crate) until: Option<Timestamp>,
 }
@@ -29,24 +29,24 @@ pub(crate) struct Memo {
 impl Memo {
     /// None for a run that is not worth keeping, or whose report is not true a second time.
     pub(crate) fn of(
-        job: &Job,
+        asked: (&Job, Option<&Gate>),
         ledger: Option<&[u8]>,
         reads: Reads,
-        report: &Report,
+        answer @ (report, _): &(Report, Option<Passage>),
         until: Option<Timestamp>,
     ) -> Option<Self> {
         let families = || report.claims.iter().flat_map(|claim| &claim.families);
         let size: usize = families().map(|family| family.differences.len() + family.conflicts.len()).sum();
         let eventful = report.claims.iter().any(|claim| claim.attempt.is_some() || claim.failure.is_some());
         (!eventful && !reads.is_empty() && size <= MAX_DIFFERENCES).then(|| Self {
-            inputs: fingerprint(&(job, ledger)),
+            inputs: fingerprint(&(asked, ledger)),
             reads,
-            report: report.clone(),
+            answer: answer.clone(),
             until,
         })
     }
 
-    pub(crate) fn answers(&self, job: &Job, ledger: Option<&[u8]>, now: Timestamp) -> bool {
-        self.until.is_none_or(|until| now < until) && self.inputs == fingerprint(&(job, ledger))
+    pub(crate) fn answers(&self, asked: (&Job, Option<&Gate>), ledger: Option<&[u8]>, now: Timestamp) -> bool {
+        self.until.is_none_or(|until| now < until) && self.inputs == fingerprint(&(asked, ledger))
     }
 }

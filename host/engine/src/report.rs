@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use linecard_intent::{Cause, Conflict, Difference, Failure, Fate, Field, LeftBehind, ObjectName, Path, Problem};
+use linecard_intent::{
+    Cause, Conflict, Difference, Failure, Fate, Field, LeftBehind, ObjectName, Path, Problem, Source,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
@@ -40,7 +42,7 @@ pub enum Phase {
     Drifted,
     /// There is intent to write, and the run is a plan, or it waits for prerequisites.
     Pending,
-    /// A hold, or a provider that awaits approval, keeps changes back.
+    /// A hold, a rollout or a provider that awaits approval keeps changes back.
     Held,
     Conflict,
     /// The device could not be read.
@@ -80,6 +82,8 @@ pub struct FamilyReport {
     pub left_behind: Vec<LeftBehind>,
     /// For a claim in the common model, the field behind each leaf that differs or is in conflict.
     pub fields: BTreeMap<Path, Field>,
+    /// Where each leaf that has drifted was set.
+    pub sources: BTreeMap<Path, Source>,
     /// The family's intent as last applied in full. Give it back in `Claim::shown_applied`.
     pub applied_digest: Option<String>,
 }

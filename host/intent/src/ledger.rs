@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Failure, LeftBehind, ObjectName, Path};
+use crate::{Failure, LeftBehind, ObjectName, Path, Vitals};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -21,12 +21,17 @@ pub struct Ledger {
     #[serde(with = "pairs")]
     pub claims: BTreeMap<ObjectName, ClaimRecord>,
     pub families: BTreeMap<String, FamilyRecord>,
+    /// Behind a gate: the digest of each claim's intent when that last had no fault.
+    #[serde(with = "pairs", skip_serializing_if = "BTreeMap::is_empty")]
+    pub asked: BTreeMap<ObjectName, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkpoint: Option<Checkpoint>,
 }
 
 impl Ledger {
     /// Starts afresh for a switch that has taken the place of the one on record.
     pub fn replace_device(&mut self) {
-        self.timer = None;
+        (self.timer, self.checkpoint) = (None, None);
         self.families.clear();
         // The claims stay on record, or this would look like a lost ledger.
         for record in self.claims.values_mut() {
@@ -50,6 +55,27 @@ pub struct ClaimRecord {
     pub left_behind: BTreeMap<String, Vec<LeftBehind>>,
     /// Something was written for it since the device last saved its configuration.
     pub unsaved: bool,
+}
+
+/// The device as it was before a rollout changed it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// Names the admission that it was taken for.
+    pub ticket: String,
+    pub intent: Standing,
+    pub vitals: Vitals,
+}
+
+/// The intent that a device was last given, by family.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Standing(pub(crate) BTreeMap<String, Vec<StandingLeaf>>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StandingLeaf {
+    pub(crate) path: Path,
+    pub(crate) owners: BTreeSet<ObjectName>,
+    /// None if a write was cut short, so that the device may hold either value.
+    pub(crate) value: Option<Value>,
 }
 
 /// Keeps a claim from writing one family.

@@ -19,13 +19,14 @@ mod shape;
 pub mod template;
 mod validate;
 mod vault;
+mod vitals;
 pub mod yaml;
 
 pub use admit::admit;
 pub use change::{Change, Goal, Impact, State, Unmodelled};
 pub use claim::{Claim, DriftPolicy, Hold, Layer, Model, Origin, Policy, Rank, SecretKeyRef, Secrets, Stage};
 pub use leaves::{DEVICE_DEFAULTS, Leaves, assemble, flatten, locate};
-pub use ledger::{ClaimRecord, FamilyRecord, Halt, Ledger};
+pub use ledger::{Checkpoint, ClaimRecord, FamilyRecord, Halt, Ledger, Standing};
 pub use merge::{FamilyIntent, Leaf, Source, digest, merge};
 pub use outcome::{Cause, Conflict, Difference, Failure, FailureKind, Fate, LeftBehind, WhyLeft};
 pub use path::{Key, Path, PathSyntaxError, Step};
@@ -34,3 +35,4 @@ pub use problem::{Field, ObjectName, Problem, ProblemKind, Segment, did_you_mean
 pub use scrub::Scrubber;
 pub use shape::{SchemaError, Shape};
 pub use vault::{Fingerprint, FingerprintKey, Forgotten, Vault, display, redacted};
+pub use vitals::{Health, Sign, Vitals};

@@ -86,8 +86,12 @@ pub(crate) fn merge_with_sources(
     if !problems.is_empty() {
         return Err(problems);
     }
-    let digest = digest(leaves.iter().map(|(path, leaf)| serde_json::json!([path, leaf.value]).to_string()));
+    let digest = digest_of(&leaves);
     Ok((FamilyIntent { document, leaves, digest }, merged.map(Sources)))
+}
+
+pub(crate) fn digest_of(leaves: &BTreeMap<Path, Leaf>) -> String {
+    digest(leaves.iter().map(|(path, leaf)| serde_json::json!([path, leaf.value]).to_string()))
 }
 
 /// A short, stable digest of a sequence of texts.

@@ -40,6 +40,8 @@ pub enum Fate {
         digest: Arc<str>,
     },
     AwaitingPrerequisite(ObjectName),
+    /// New intent that a rollout has not let through.
+    AwaitingRollout,
     Failed(Failure),
 }
 
@@ -54,6 +56,7 @@ impl fmt::Display for Fate {
             Self::Held { reason, expires } => write!(f, "held until {expires}: {reason}"),
             Self::AwaitingApproval { digest } => write!(f, "held until provider {digest} is approved"),
             Self::AwaitingPrerequisite(object) => write!(f, "waiting for {object}"),
+            Self::AwaitingRollout => f.write_str("held for its rollout"),
             Self::Failed(failure) => write!(f, "failed: {failure}"),
         }
     }

@@ -16,7 +16,7 @@ use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use kube::api::DynamicObject;
 use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, OperationSpec,
-    ProviderSpec, Role, TemplateSpec,
+    ProviderSpec, Role, RolloutSpec, TemplateSpec,
 };
 use parking_lot::{RwLock, RwLockReadGuard};
 
@@ -44,6 +44,7 @@ pub(crate) struct World {
     pub(crate) templates: Shelf<Stored<TemplateSpec>>,
     pub(crate) providers: Shelf<Stored<ProviderSpec>>,
     pub(crate) operations: Shelf<Stored<OperationSpec>>,
+    pub(crate) rollouts: Shelf<Stored<RolloutSpec>>,
     pub(crate) config_maps: Shelf<ConfigMap>,
     pub(crate) secrets: Shelf<Secret>,
     pub(crate) definitions: BTreeMap<&'static Kind, Definition>,
@@ -51,9 +52,15 @@ pub(crate) struct World {
     aimed: HashMap<Key, BTreeSet<Key>>,
     /// The objects that each device or provider asked for by name, whether or not they exist.
     lookups: HashMap<Key, HashSet<Key>>,
+    /// The devices that a change has reached and no finished run has seen, each with a count of such changes.
+    unvisited: HashMap<Key, u64>,
 }
 
 impl World {
+    pub(crate) fn is_unvisited(&self, device: &Key) -> bool {
+        self.unvisited.contains_key(device)
+    }
+
     pub(crate) fn configs_aimed_at(&self, device: &Key) -> Vec<Arc<Stored<ConfigSpec>>> {
         self.aimed.get(device).into_iter().flatten().filter_map(|config| self.configs.get(config)).collect()
     }
@@ -65,6 +72,7 @@ pub(crate) struct Work {
     pub(crate) bundles: UnboundedReceiver<Key>,
     pub(crate) providers: UnboundedReceiver<Key>,
     pub(crate) operations: UnboundedReceiver<Key>,
+    pub(crate) rollouts: UnboundedReceiver<Key>,
     /// Devices whose state is to be read.
     pub(crate) observations: UnboundedReceiver<Key>,
 }
@@ -77,12 +85,13 @@ pub(crate) struct Cache {
     bundles: UnboundedSender<Key>,
     providers: UnboundedSender<Key>,
     operations: UnboundedSender<Key>,
+    rollouts: UnboundedSender<Key>,
     observations: UnboundedSender<Key>,
 }
 
 impl Cache {
     pub(crate) fn new() -> (Self, Work) {
-        let [devices, bundles, providers, operations, observations] = [(); 5].map(|()| unbounded());
+        let [devices, bundles, providers, operations, rollouts, observations] = [(); 6].map(|()| unbounded());
         let cache = Self {
             world: RwLock::default(),
             unlisted: Default::default(),
@@ -90,10 +99,21 @@ impl Cache {
             bundles: bundles.0,
             providers: providers.0,
             operations: operations.0,
+            rollouts: rollouts.0,
             observations: observations.0,
         };
         let (devices, bundles, providers) = (devices.1, bundles.1, providers.1);
-        (cache, Work { devices, bundles, providers, operations: operations.1, observations: observations.1 })
+        (
+            cache,
+            Work {
+                devices,
+                bundles,
+                providers,
+                operations: operations.1,
+                rollouts: rollouts.1,
+                observations: observations.1,
+            },
+        )
     }
 
     pub(crate) fn read(&self) -> RwLockReadGuard<'_, World> {
@@ -114,6 +134,17 @@ impl Cache {
     /// Called as a run begins, as it will look up again whatever still matters.
     pub(crate) fn forget_lookups(&self, device: &Key) {
         self.world.write().lookups.remove(device);
+    }
+
+    /// Runs `visit`, and then counts the device as having seen the changes that came before it.
+    pub(crate) async fn visiting<T>(&self, device: &Key, visit: impl Future<Output = T>) -> T {
+        let seen = self.read().unvisited.get(device).copied();
+        let outcome = visit.await;
+        let unvisited = &mut self.world.write().unvisited;
+        if unvisited.get(device) == seen.as_ref() {
+            unvisited.remove(device);
+        }
+        outcome
     }
 
     /// Files the answer to one of our own writes, so that the next run does not act on the state before it.
@@ -165,6 +196,9 @@ impl Cache {
         let new = object.map(Arc::new);
         let old = T::shelf(world).set(key, new.clone());
         for key in T::reach(world, Reach { old: old.as_deref(), new: new.as_deref() }) {
+            if key.kind == Role::Device.native().name {
+                *world.unvisited.entry(key.clone()).or_default() += 1;
+            }
             self.wake(key);
         }
     }
@@ -185,6 +219,7 @@ impl Cache {
             kind if kind == Role::Device.native().name => &self.devices,
             kind if kind == Role::Provider.native().name => &self.providers,
             kind if kind == Role::Operation.native().name => &self.operations,
+            kind if kind == Role::Rollout.native().name => &self.rollouts,
             _ => &self.bundles,
         };
         // A queue is closed only when the operator is stopping.

@@ -77,14 +77,26 @@ impl Cluster {
 
     /// Writes a status that differs from the object's. An edit of the spec since it was read does not stop this.
     pub(crate) async fn set_status<S: Cached>(&self, object: &Object<S>, status: &S::Status) -> Result<(), Error> {
+        // The test fails on a later object of the same name.
+        self.write_status(object, status, json!({ "op": "test", "path": "/metadata/uid", "value": object.uid() })).await
+    }
+
+    /// For a status that others act on. Fails with a conflict if the object has changed since it was read.
+    pub(crate) async fn set_status_unless_edited<S: Cached>(
+        &self,
+        object: &Object<S>,
+        status: &S::Status,
+    ) -> Result<(), Error> {
+        let version = &object.metadata.resource_version;
+        self.write_status(object, status, json!({ "op": "add", "path": "/metadata/resourceVersion", "value": version }))
+            .await
+    }
+
+    async fn write_status<S: Cached>(&self, object: &Object<S>, status: &S::Status, guard: Value) -> Result<(), Error> {
         if object.status.as_ref() == Some(status) {
             return Ok(());
         }
-        // The test fails on a later object of the same name.
-        let steps = json!([
-            { "op": "test", "path": "/metadata/uid", "value": object.uid() },
-            { "op": "add", "path": "/status", "value": status },
-        ]);
+        let steps = json!([guard, { "op": "add", "path": "/status", "value": status }]);
         let request = async {
             let patch = Patch::<()>::Json(serde_json::from_value(steps).map_err(kube::Error::SerdeError)?);
             self.untyped(object.kind, object.namespace()).patch_status(object.name(), &Default::default(), &patch).await

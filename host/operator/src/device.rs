@@ -4,6 +4,7 @@
 //! the engine, and tells each object how it went.
 
 mod catalog;
+mod gate;
 mod gather;
 mod history;
 mod observe;
@@ -23,6 +24,7 @@ use linecard_engine::{Approval, DeviceId, Engine, Job, Lineup, Mode, Report, Wat
 use linecard_intent::{ObjectName, Problem};
 use parking_lot::Mutex;
 
+use self::gate::Gatekeeper;
 use self::observe::Post;
 use self::prerequisites::Prerequisites;
 use crate::Error;
@@ -70,8 +72,12 @@ impl Devices {
     }
 
     pub(crate) async fn reconcile(self: Arc<Self>, key: Key) -> Next {
+        self.cluster.cache.synced().await;
+        self.cluster.cache.visiting(&key.clone(), self.visit(key)).await
+    }
+
+    async fn visit(&self, key: Key) -> Next {
         let cache = &self.cluster.cache;
-        cache.synced().await;
         cache.forget_lookups(&key);
         let (device, configs) = {
             let world = cache.read();
@@ -81,8 +87,7 @@ impl Devices {
         let configs = self.settle_finalizers(configs).await?;
         let Some(device) = device else { return self.without_device(&key, &configs).await };
 
-        let prerequisites = Prerequisites::of(&device.object, &cache.read());
-        let visit = Visit { devices: &self, device: &device.object, configs, prerequisites };
+        let visit = Visit::new(self, &device.object, configs);
         match visit.run(device.fault.as_ref()).await {
             Ok(next) => Ok(Some(next)),
             Err(Halt::Superseded) => Ok(Some(RETRY_WHILE_WAITING)),
@@ -97,11 +102,8 @@ impl Devices {
 
     /// What a run with `lineup` would do, writing nothing. None if the device's objects allow no run.
     pub(crate) async fn plan(&self, device: &Arc<Device>, lineup: Lineup) -> Option<Report> {
-        let (configs, prerequisites) = {
-            let world = self.cluster.cache.read();
-            (world.configs_aimed_at(&Key::of(device)), Prerequisites::of(device, &world))
-        };
-        let job = Visit { devices: self, device, configs, prerequisites }.gather_for(lineup).await.ok()?.job;
+        let configs = self.cluster.cache.read().configs_aimed_at(&Key::of(device));
+        let job = Visit::new(self, device, configs).gather_for(lineup).await.ok()?.job;
         let job = Job { mode: Mode::Plan, approval: Approval::Any, ..job };
         Some(self.engine.run(&job, &mut ClusterLedger::new(&self.cluster, device)).await)
     }
@@ -183,9 +185,16 @@ struct Visit<'a> {
     device: &'a Arc<Device>,
     configs: Vec<Config>,
     prerequisites: Prerequisites,
+    keeper: Gatekeeper,
 }
 
-impl Visit<'_> {
+impl<'a> Visit<'a> {
+    fn new(devices: &'a Devices, device: &'a Arc<Device>, configs: Vec<Config>) -> Self {
+        let world = devices.cluster.cache.read();
+        let (prerequisites, keeper) = (Prerequisites::of(device, &world), Gatekeeper::of(device, &world));
+        Self { devices, device, configs, prerequisites, keeper }
+    }
+
     fn cluster(&self) -> &Cluster {
         &self.devices.cluster
     }
@@ -210,7 +219,8 @@ impl Visit<'_> {
 
         let gathered = self.gather().await?;
         let mut ledger = ClusterLedger::new(cluster, self.device);
-        let mut report = engine.run(&gathered.job, &mut ledger).await;
+        let (mut report, passage) =
+            engine.run_behind(self.keeper.gate(self.device).as_ref(), &gathered.job, &mut ledger).await;
         if self.configs.is_empty() {
             report.contact = engine.identify(&gathered.job, &mut ledger).await;
         }
@@ -222,8 +232,10 @@ impl Visit<'_> {
             report.retry_after = Some(report.retry_after.map_or(retry_after, |other| other.min(retry_after)));
         }
         let live = self.keep_observing(&gathered.job, &report);
-        self.report(&gathered, &report, &watch, &live).await?;
-        Ok(pace::next_run(&self.configs(), &report, rand::random()))
+        let found = passage.as_ref().ok_or_else(|| "its ledger is unavailable".to_owned());
+        let (standing, next_look) = self.keeper.standing(self.device, &found, &cluster.cache);
+        self.report(&gathered, &report, (&watch, &live, standing)).await?;
+        Ok(next_look.into_iter().fold(pace::next_run(&self.configs(), &report, rand::random()), Duration::min))
     }
 
     async fn watch(&self, job: &Job, report: &Report) -> Watch {

@@ -6,6 +6,7 @@
 //!   observation: read state -> metrics, and a run of the device if status must change
 //!   operation: one query -> status -> deletion
 //!   bundle:  one config for each selected Device -> totals
+//!   rollout: which devices may take new intent now -> their runs
 //!   provider: fetch -> verify -> compile -> preview on its devices -> switch
 //! ```
 //!
@@ -25,6 +26,7 @@ mod metrics;
 mod owned;
 mod providers;
 mod queue;
+mod rollout;
 mod status;
 
 use std::net::SocketAddr;
@@ -42,6 +44,7 @@ use crate::cluster::Cluster;
 use crate::device::Devices;
 pub use crate::error::Error;
 use crate::providers::{Controller, Providers};
+pub use crate::status::drift::drifted_leaves;
 
 const BUNDLES_AT_ONCE: usize = 4;
 const OPERATIONS_AT_ONCE: usize = 8;
@@ -113,6 +116,7 @@ async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> 
         queue::serve(work.observations, options.concurrency.get(), stop, |key| devices.clone().observe(key)),
         queue::serve(work.operations, OPERATIONS_AT_ONCE, stop, |key| devices.clone().operate(key)),
         queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| bundle::reconcile(cluster.clone(), key)),
+        queue::serve(work.rollouts, 1, stop, |key| rollout::reconcile(cluster.clone(), key)),
         queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| providers.clone().reconcile(key)),
     );
     tokio::join!(devices.close(), watches.shutdown());

@@ -6,6 +6,7 @@
 pub(crate) mod bundle;
 pub(crate) mod config;
 pub(crate) mod device;
+pub(crate) mod drift;
 mod family;
 pub(crate) mod live;
 pub(crate) mod notices;
@@ -17,7 +18,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use linecard_api::{Object, Phase, Spec};
 use linecard_intent::{Problem, ProblemKind};
 
-const READY: &str = "Ready";
+pub(crate) const READY: &str = "Ready";
 /// The most characters in one message, and the most items in one list or summary.
 const MAX_TEXT: usize = 1000;
 const MAX_LINES: usize = 10;
@@ -76,19 +77,19 @@ impl Verdict {
 }
 
 /// The conditions of one object, as they are being brought up to date.
-struct Conditions {
-    list: Vec<Condition>,
+pub(crate) struct Conditions {
+    pub(crate) list: Vec<Condition>,
     generation: Option<i64>,
     now: Timestamp,
 }
 
 impl Conditions {
-    fn new<S: Spec>(object: &Object<S>, list: Vec<Condition>, now: Timestamp) -> Self {
+    pub(crate) fn new<S: Spec>(object: &Object<S>, list: Vec<Condition>, now: Timestamp) -> Self {
         Self { list, generation: object.metadata.generation, now: whole_seconds(now) }
     }
 
     /// `holds` is None for unknown.
-    fn set(&mut self, name: &str, holds: Option<bool>, reason: &str, message: &str) {
+    pub(crate) fn set(&mut self, name: &str, holds: Option<bool>, reason: &str, message: &str) {
         let status = holds.map_or("Unknown", |holds| if holds { "True" } else { "False" });
         let unchanged = find(&self.list, name).filter(|old| old.status == status);
         let condition = Condition {
@@ -127,7 +128,7 @@ fn clipped_to(text: &str, limit: usize) -> String {
 }
 
 /// The first few items, and a count of the rest. None if there are none.
-fn summary(items: impl Iterator<Item = String>, separator: &str) -> Option<String> {
+pub(crate) fn summary(items: impl Iterator<Item = String>, separator: &str) -> Option<String> {
     Some(first_few(items).join(separator)).filter(|text| !text.is_empty())
 }
 
@@ -140,7 +141,7 @@ fn first_few(mut items: impl Iterator<Item = String>) -> Vec<String> {
     shown
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -47,7 +47,8 @@ pub(crate) fn holds(device: &Device, schemas: &Schemas<'_>) -> (Vec<Hold>, Vec<P
     (holds, problems)
 }
 
-fn held_path(text: &str, schemas: &Schemas<'_>) -> Result<Path, String> {
+/// A hold's path, if the families have it.
+pub fn held_path(text: &str, schemas: &Schemas<'_>) -> Result<Path, String> {
     let path = text.parse::<Path>().map_err(|error| error.to_string())?;
     let Some((first, within)) = path.0.split_first() else { return Ok(path) };
     let family = first.name.as_str();

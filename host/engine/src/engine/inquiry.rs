@@ -3,19 +3,23 @@
 use linecard_intent::{Failure, FailureKind, Ledger, Vault};
 use linecard_sandbox::live::Snapshot;
 
-use super::{Engine, scrubber_for};
+use super::{Engine, Slot, scrubber_for};
 use crate::Job;
 use crate::check::check;
 use crate::crew::{Crew, call, provider_failure};
 
+impl Slot {
+    pub(super) async fn observe(&self, job: &Job) -> Result<Snapshot, Failure> {
+        let line = self.line.as_ref().ok_or_else(|| Failure::new(FailureKind::Unreachable, "there is no session"))?;
+        let (mut crew, provider) = (Crew::new(Some(line.connection.link()), scrubber_for(job)), job.lineup.platform());
+        call!(crew, provider, state()).map_err(|error| provider_failure(provider, &error))
+    }
+}
+
 impl Engine {
     /// Reads state on the session that runs have left open. It never logs in, so it adds nothing to a device's troubles.
     pub async fn observe(&self, job: &Job) -> Result<Snapshot, Failure> {
-        let (slot, provider) = (self.slot(&job.device), job.lineup.platform());
-        let slot = slot.lock().await;
-        let line = slot.line.as_ref().ok_or_else(|| Failure::new(FailureKind::Unreachable, "there is no session"))?;
-        let mut crew = Crew::new(Some(line.connection.link()), scrubber_for(job));
-        call!(crew, provider, state()).map_err(|error| provider_failure(provider, &error))
+        self.slot(&job.device).lock().await.observe(job).await
     }
 
     /// Puts one read-only question to the device. No secret of the job's claims is in the answer.

@@ -9,10 +9,18 @@ use linecard_intent::{Checked, Claim, ClaimRecord, Ledger};
 use super::survey::Survey;
 use crate::Job;
 
+/// What becomes of a change that is not the answer to drift.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NewIntent {
+    Written,
+    Withheld,
+}
+
 pub(crate) struct Agenda<'a> {
     pub(super) parties: Vec<Party<'a>>,
     /// For each seat, the families that concern it: those it manages, and those it is leaving.
     pub(super) families: Vec<BTreeSet<String>>,
+    pub(crate) new_intent: NewIntent,
 }
 
 impl<'a> Agenda<'a> {
@@ -23,7 +31,11 @@ impl<'a> Agenda<'a> {
     pub(super) fn of(claims: &'a [Claim], job: &Job, checked: &'a [Checked], ledger: &mut Ledger) -> Self {
         let parties = enrol(ledger, claims.iter().zip(checked), job.absentees, job.attended, Timestamp::now());
         let families = parties.iter().map(|it| it.families(ledger).into_iter().map(str::to_owned).collect()).collect();
-        Self { parties, families }
+        Self { parties, families, new_intent: NewIntent::Written }
+    }
+
+    pub(crate) fn with(self, new_intent: NewIntent) -> Self {
+        Self { new_intent, ..self }
     }
 
     pub(crate) fn needs_device(&self, job: &Job, ledger: &Ledger) -> bool {

@@ -114,7 +114,11 @@ impl Account<'_> {
         let intent = self.party.intent.families.get(name).filter(|_| self.party.claim.model == Model::Common);
         let paths = differences.iter().map(|it| &it.change.path).chain(conflicts.iter().map(|it| &it.path));
         let field = |path: &Path| Some((path.clone(), intent?.leaves.get(path)?.source.field.clone()));
+        let source =
+            |path: &Path| Some((path.clone(), self.party.intent.families.get(name)?.leaves.get(path)?.source.clone()));
+        let drifted = differences.iter().filter(|it| it.cause == Cause::Drift).map(|it| &it.change.path);
         FamilyReport {
+            sources: drifted.filter_map(source).collect(),
             fields: paths.filter_map(field).collect(),
             family: name.to_owned(),
             phase,
@@ -132,7 +136,7 @@ fn phase_of(difference: &Difference) -> Phase {
     match &difference.fate {
         Fate::Applied => Phase::InSync,
         Fate::Failed(_) => Phase::Failed,
-        Fate::Held { .. } | Fate::AwaitingApproval { .. } => Phase::Held,
+        Fate::Held { .. } | Fate::AwaitingApproval { .. } | Fate::AwaitingRollout => Phase::Held,
         Fate::Reported | Fate::Contested => Phase::Drifted,
         Fate::Planned | Fate::AwaitingPrerequisite(_) if difference.cause == Cause::Drift => Phase::Drifted,
         Fate::Planned | Fate::AwaitingPrerequisite(_) => Phase::Pending,

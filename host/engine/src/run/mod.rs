@@ -20,8 +20,8 @@ use linecard_intent::plan::{Seat, next_batch};
 use linecard_intent::{Failure, FailureKind, Hold, Vault};
 use linecard_sandbox::{Abilities, Link};
 
-pub(crate) use self::agenda::Agenda;
 use self::agenda::awaits_save;
+pub(crate) use self::agenda::{Agenda, NewIntent};
 pub(crate) use self::conclude::report;
 use self::survey::{States, Survey};
 pub(crate) use self::survey::{any_busy, for_each};

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
-use linecard_intent::plan::{Aim, Decision, FamilyPlan, Observed, Party, Seat, Terms, Unread, restrain};
+use linecard_intent::plan::{Aim, Decision, FamilyPlan, Observed, Party, Seat, Terms, Unread, await_rollout, restrain};
 use linecard_intent::{Cause, Change, Checked, Failure, FailureKind, Fate, Goal, Ledger, State, Vault};
 use linecard_sandbox::{CallError, ProviderError, Reads};
 use serde_json::Value;
 
 use super::agenda::record_of;
-use super::{Agenda, Run, safeguards};
+use super::{Agenda, NewIntent, Run, safeguards};
 use crate::crew::{call, is_busy, provider_failure};
 use crate::lineup::Family;
 use crate::{Approval, LedgerStore, Provider};
@@ -106,6 +106,9 @@ impl<S: LedgerStore> Run<'_, '_, S> {
             survey.drafts.push(draft);
         }
         restrain(&mut survey.plans, &survey.unread, &agenda.parties, ledger);
+        if agenda.new_intent == NewIntent::Withheld {
+            await_rollout(&mut survey.plans);
+        }
         survey
     }
 

@@ -48,9 +48,9 @@ impl Aim {
             if party.active {
                 let leaves = party.intent.families.get(family).into_iter().flat_map(|intent| &intent.leaves);
                 leaves.for_each(|(path, leaf)| aim.offer(owner, Some(seat), path, &leaf.value));
-            } else {
-                held.into_iter().for_each(|(path, value)| aim.offer(owner, None, path, value));
             }
+            let kept = held.into_iter().filter(|(path, _)| !party.active || party.intent.spares(family, path));
+            kept.for_each(|(path, value)| aim.offer(owner, None, path, value));
         }
         aim.retiring = retirements(shape, parties, record, &aim.wanted, &aim.observed);
         aim

@@ -16,6 +16,23 @@ pub struct Checked {
     /// Empty when there are problems, or the claim is being removed.
     pub families: BTreeMap<String, FamilyIntent>,
     pub digest: String,
+    /// Leaves of its own, by family, that are neither checked nor given up.
+    pub spared: BTreeMap<String, BTreeSet<Path>>,
+}
+
+impl Checked {
+    pub fn new(object: ObjectName, outcome: Result<BTreeMap<String, FamilyIntent>, Vec<Problem>>) -> Self {
+        let (families, problems) = match outcome {
+            Ok(families) => (families, Vec::new()),
+            Err(problems) => (BTreeMap::new(), problems),
+        };
+        let digest = crate::digest(families.iter().flat_map(|(name, intent)| [name, &intent.digest]));
+        Self { object, problems, families, digest, spared: BTreeMap::new() }
+    }
+
+    pub(super) fn spares(&self, family: &str, path: &Path) -> bool {
+        self.spared.get(family).is_some_and(|paths| paths.contains(path))
+    }
 }
 
 /// What becomes of claims that the ledger knows and the run was not given.
@@ -81,8 +98,9 @@ impl Party<'_> {
         })
     }
 
-    fn wants(&self, family: &str, path: &Path) -> bool {
+    pub(super) fn wants(&self, family: &str, path: &Path) -> bool {
         self.intent.families.get(family).is_some_and(|intent| intent.leaves.contains_key(path))
+            || self.intent.spares(family, path)
     }
 }
 

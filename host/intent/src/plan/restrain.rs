@@ -27,6 +27,14 @@ pub fn restrain(plans: &mut [FamilyPlan], unread: &Unread, parties: &[Party], le
     plans.iter_mut().for_each(FamilyPlan::share_fates);
 }
 
+/// Leaves only the answers to drift to be written.
+pub fn await_rollout(plans: &mut [FamilyPlan]) {
+    for plan in plans {
+        plan.withhold(&Fate::AwaitingRollout, |decision| decision.difference.cause != Cause::Drift);
+        plan.share_fates();
+    }
+}
+
 fn lockout(plan: &FamilyPlan, seat: Seat, party: &Party) -> Option<Failure> {
     let mut own = plan.decisions.iter().filter(|decision| decision.writer == seat && decision.is_planned());
     let change = &own.find(|decision| decision.difference.change.impact == Impact::Lockout)?.difference.change;

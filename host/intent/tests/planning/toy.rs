@@ -188,13 +188,11 @@ impl Toy {
 }
 
 fn check(claim: &Claim, vault: &mut Vault) -> Checked {
-    let (families, problems) = match merge_layers(&claim.layers, vault) {
-        _ if claim.stage == Stage::Removing => (BTreeMap::new(), Vec::new()),
-        Ok(intent) => ([(FAMILY.to_owned(), intent)].into(), Vec::new()),
-        Err(problems) => (BTreeMap::new(), problems),
+    let outcome = match merge_layers(&claim.layers, vault) {
+        _ if claim.stage == Stage::Removing => Ok(BTreeMap::new()),
+        merged => merged.map(|intent| [(FAMILY.to_owned(), intent)].into()),
     };
-    let digest = digest(families.values().map(|intent| &intent.digest));
-    Checked { object: claim.object.clone(), problems, families, digest }
+    Checked::new(claim.object.clone(), outcome)
 }
 
 /// Changing the door's colour would lock us out.

@@ -4,10 +4,11 @@ use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, Object,
-    OperationSpec, ProviderSpec, Role, Selector, Spec, TemplateSpec, names,
+    OperationSpec, ProviderSpec, Role, RolloutSpec, Selector, Spec, TemplateSpec, names,
 };
 
 use super::{Key, Shelf, Stored, World};
+use crate::rollout::orders::{outlook, pinned_through};
 
 /// An object before and after a change.
 pub(crate) struct Reach<'a, T> {
@@ -86,8 +87,12 @@ impl Cached for DeviceSpec {
     }
 
     fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
-        if !change.is_edit() && !change.alters(|it| it.object.labels()) {
-            return Vec::new();
+        let is_edit = change.is_edit() || change.alters(|it| it.object.labels());
+        let has_moved = change.alters(|it| it.object.status.as_ref().map(|status| (status.phase, &status.rollout)));
+        let devices = change.objects().take(1).filter(|_| is_edit || has_moved);
+        let policies: Vec<_> = devices.flat_map(|device| policies_in(world, device.namespace())).collect();
+        if !is_edit {
+            return policies;
         }
         let with_bundles = |device: &Device| {
             let bundles = world.bundles.within(device.namespace()).map(|bundle| bundle.object.as_ref());
@@ -95,7 +100,7 @@ impl Cached for DeviceSpec {
             selecting.map(Key::of).chain([Key::of(device)]).collect::<Vec<_>>()
         };
         // A provider counts the devices that it serves.
-        change.objects().flat_map(with_bundles).chain(world.providers.keys().cloned()).collect()
+        change.objects().flat_map(with_bundles).chain(world.providers.keys().cloned()).chain(policies).collect()
     }
 }
 
@@ -146,6 +151,40 @@ impl Cached for OperationSpec {
     fn reach(_: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
         change.objects().filter(|_| change.is_edit()).map(Key::of).collect()
     }
+}
+
+impl Cached for RolloutSpec {
+    fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
+        &mut world.rollouts
+    }
+
+    /// Its status holds the devices' orders, so unlike any other it starts runs.
+    fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+        let Some(namespace) = change.objects().next().map(Object::namespace) else { return Vec::new() };
+        let concerns_all = change.alters(|Stored { object, .. }| {
+            let pins = object.status.as_ref().map(|it| (pinned_through(it), it.memory.accepted_through));
+            (object.uid(), &object.spec.selector, pins.unwrap_or_default())
+        });
+        let [before, now] = [change.old, change.new].map(|it| it.and_then(|it| it.object.status.as_ref()));
+        let is_concerned = |device: &&Device| {
+            let turn = device.status.as_ref().and_then(|status| status.rollout.as_ref()?.turn.as_ref());
+            let has_news =
+                turn.is_some_and(|turn| before.map(|it| outlook(it, turn)) != now.map(|it| outlook(it, turn)));
+            (concerns_all || has_news) && change.objects().any(|policy| policy.spec.selector.matches(device.labels()))
+        };
+        let devices = world.devices.within(namespace).map(|it| it.object.as_ref()).filter(is_concerned).map(Key::of);
+        let flights = now.into_iter().flat_map(|status| &status.in_flight);
+        let admitted = flights.filter(|flight| before.is_none_or(|before| !before.in_flight.contains(flight)));
+        // Another policy may be waiting for a partner that this one had in flight.
+        devices
+            .chain(admitted.map(|it| Key::device(namespace, &it.name)))
+            .chain(policies_in(world, namespace))
+            .collect()
+    }
+}
+
+fn policies_in(world: &World, namespace: &str) -> Vec<Key> {
+    world.rollouts.within(namespace).map(|policy| Key::of(&policy.object)).collect()
 }
 
 impl Cached for ProviderSpec {

@@ -16,7 +16,7 @@ use kube::runtime::{WatchStreamExt, watcher as watch_api};
 use kube::{Api, Client, Resource};
 use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, OperationSpec,
-    ProviderSpec, TemplateSpec, names,
+    ProviderSpec, RolloutSpec, TemplateSpec, names,
 };
 use serde::de::DeserializeOwned;
 use tokio::sync::watch::{Receiver, Sender};
@@ -43,6 +43,7 @@ pub(crate) fn watch(client: &Client, cache: &Arc<Cache>) -> JoinSet<()> {
     watches.kinds::<TemplateSpec>();
     watches.kinds::<ProviderSpec>();
     watches.kinds::<OperationSpec>();
+    watches.kinds::<RolloutSpec>();
     let readable = watcher::Config::default().labels(&format!("{}=true", names::READABLE_LABEL));
     watches.built_in(Secret::KIND, readable, |it: Secret| Secret { metadata: essentials(it.metadata), ..it });
     watches.built_in(ConfigMap::KIND, watcher::Config::default(), |it: ConfigMap| ConfigMap {

@@ -107,11 +107,12 @@ impl Visit<'_> {
         resolving.await.map_err(Error::Crashed)
     }
 
-    /// With a config or layer gone, another's value may win and be written. That must not follow from the deletion
+    /// With a config, layer or RolloutPolicy gone, other intent may be written. That must not follow from the deletion
     /// of a namespace or CRD. On a first run there is no telling what has gone. Says whether an object has come or gone.
     async fn guard_against_dismantling(&self, claims: &[Claim]) -> Result<bool, Halt> {
         let origins = claims.iter().flat_map(|claim| &claim.layers).map(|layer| &layer.origin.object);
-        let inputs: BTreeSet<ObjectName> = claims.iter().map(|claim| &claim.object).chain(origins).cloned().collect();
+        let mut inputs: BTreeSet<ObjectName> = claims.iter().map(|it| &it.object).chain(origins).cloned().collect();
+        inputs.extend(self.keeper.policy.iter().map(|policy| object_name(&policy.object)));
         let key = Key::of(self.device);
         let last = self.devices.known.lock().get(&key).and_then(|known| known.inputs.clone());
         if last.as_ref().is_none_or(|last| !last.is_subset(&inputs)) {

@@ -6,7 +6,6 @@ use std::time::Duration;
 use jiff::Timestamp;
 use linecard_api::{DeviceOperation, OperationStatus};
 
-use super::prerequisites::Prerequisites;
 use super::{Devices, Halt, Visit};
 use crate::Error;
 use crate::cache::Key;
@@ -50,10 +49,10 @@ impl Devices {
         let key = Key::device(namespace, &reference.name);
         let found = {
             let world = self.cluster.cache.read();
-            world.devices.get(&key).map(|it| (world.configs_aimed_at(&key), Prerequisites::of(&it.object, &world), it))
+            world.devices.get(&key).map(|it| (world.configs_aimed_at(&key), it))
         };
-        let Some((configs, prerequisites, stored)) = found else { return fail(&Obstacle::NoDevice(key.name)) };
-        let visit = Visit { devices: self, device: &stored.object, configs, prerequisites };
+        let Some((configs, stored)) = found else { return fail(&Obstacle::NoDevice(key.name)) };
+        let visit = Visit::new(self, &stored.object, configs);
         let gathered = match &stored.fault {
             Some(fault) => Err(Obstacle::Problem(fault.clone()).into()),
             None if visit.device.spec.paused => Err(Obstacle::Paused(key.name).into()),

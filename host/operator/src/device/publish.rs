@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
-use linecard_api::{ConfigStatus, DeviceConfig, DeviceStatus, Document, Model, Reference};
+use linecard_api::{ConfigStatus, DeviceConfig, DeviceRollout, DeviceStatus, Document, Model, Reference};
 use linecard_engine::{ClaimReport, Report, Watch};
 use linecard_intent::Claim;
 
@@ -38,10 +38,10 @@ impl Visit<'_> {
         &self,
         gathered: &Gathered,
         report: &Report,
-        watch: &Watch,
-        live: &Live,
+        (watch, live, standing): (&Watch, &Live, Option<DeviceRollout>),
     ) -> Result<(), Error> {
-        let draft = Draft::new(self.device, self.prerequisites.stage(), Timestamp::now()).warned(&gathered.warnings);
+        let draft = Draft::new(self.device, self.prerequisites.stage(), Timestamp::now());
+        let draft = draft.warned(&gathered.warnings).standing(standing);
         let device = self
             .publish_device(draft.watched(watch).observed(live).contacted(&report.contact, gathered.problems.first()))
             .await;
@@ -54,7 +54,10 @@ impl Visit<'_> {
 
     pub(super) async fn report_obstacle(&self, obstacle: &Obstacle) -> Next {
         let now = Timestamp::now();
-        self.publish_device(Draft::new(self.device, self.prerequisites.stage(), now).obstructed(obstacle)).await?;
+        let (standing, next_look) =
+            self.keeper.standing(self.device, &Err(obstacle.to_string()), &self.cluster().cache);
+        let draft = Draft::new(self.device, self.prerequisites.stage(), now).standing(standing);
+        self.publish_device(draft.obstructed(obstacle)).await?;
         for config in self.configs() {
             if config.is_terminating() && !status::config::was_applied(config) {
                 self.cluster().set_finalizer(config, false).await?;
@@ -62,7 +65,7 @@ impl Visit<'_> {
                 self.cluster().publish(config, status::config::obstructed(config, obstacle, now), None).await?;
             }
         }
-        Ok((!matches!(obstacle, Obstacle::Paused(_))).then_some(RETRY_WHILE_WAITING))
+        Ok(next_look.or((!matches!(obstacle, Obstacle::Paused(_))).then_some(RETRY_WHILE_WAITING)))
     }
 
     async fn publish_device(&self, status: DeviceStatus) -> Result<(), Error> {

@@ -9,6 +9,7 @@ use linecard_intent::{FailureKind, Fate, ObjectName, ProblemKind};
 
 use super::{Conditions, MAX_ITEMS, Obstacle, READY, Verdict, family, live, problem_reason, summary, whole_seconds};
 
+const KEPT_FOR_ROLLOUT: &str = "KeptForRollout";
 const HOW_TO_ORPHAN: &str = "to let this object go and leave the device as it is, set spec.deletionPolicy to Orphan";
 
 pub(crate) fn reported(config: &DeviceConfig, report: &ClaimReport, now: Timestamp) -> ConfigStatus {
@@ -20,6 +21,8 @@ pub(crate) fn reported(config: &DeviceConfig, report: &ClaimReport, now: Timesta
         status.family_statuses = report.families.iter().take(MAX_ITEMS).map(|it| family::status(config, it)).collect();
         let were_read = if report.problems.is_empty() { status.family_statuses.as_slice() } else { &[] };
         status.drift = drift(were_read, verdict.phase);
+        status.drift_count = report.families.iter().flat_map(|family| family.drift()).count();
+        status.drifted_leaves = super::drift::first_leaves(report);
     }
     status.transport_fallbacks = report.fallbacks.iter().map(|it| fallback(config, *it)).collect();
     if may_have_written(report) {
@@ -83,7 +86,7 @@ fn leave_unchecked(status: &mut ConfigStatus, phase: Phase) {
     for FamilyStatus { family, applied_digest, .. } in std::mem::take(&mut status.family_statuses) {
         status.family_statuses.push(FamilyStatus { family, phase, applied_digest, ..FamilyStatus::default() });
     }
-    status.drift = drift(&[], phase);
+    (status.drift, status.drift_count, status.drifted_leaves) = (drift(&[], phase), 0, Vec::new());
 }
 
 fn drift(families: &[FamilyStatus], phase: Phase) -> String {
@@ -106,6 +109,9 @@ fn verdict(config: &DeviceConfig, report: &ClaimReport) -> Verdict {
     if let Some(failure) = &report.failure {
         return Verdict::new(phase, failure.kind.reason(), failure);
     }
+    if phase == Phase::InSync && config.is_terminating() && report.families.is_empty() {
+        return Verdict::new(Phase::Pending, KEPT_FOR_ROLLOUT, "it goes when its rollout can no longer be undone");
+    }
     if phase == Phase::InSync {
         let pinned = config.spec.rollback_to.as_ref().map(|name| format!("the device matches revision {name}"));
         return Verdict::new(phase, "InSync", pinned.as_deref().unwrap_or("the device matches the intent"));
@@ -119,7 +125,7 @@ fn verdict(config: &DeviceConfig, report: &ClaimReport) -> Verdict {
 fn conclude(config: &DeviceConfig, mut status: ConfigStatus, verdict: Verdict, now: Timestamp) -> ConfigStatus {
     let Verdict { phase, reason, mut message } = verdict;
     let mut is_ready = (!matches!(phase, Phase::Unknown | Phase::Paused)).then_some(phase == Phase::InSync);
-    if config.is_terminating() {
+    if config.is_terminating() && reason != KEPT_FOR_ROLLOUT {
         message = format!("its configuration is still to be removed; {HOW_TO_ORPHAN}; {message}");
         is_ready = Some(false);
     }

@@ -1,7 +1,7 @@
 //! The status of a Device.
 
 use jiff::Timestamp;
-use linecard_api::{Device, DevicePhase, DeviceStatus, Facts, Phase, names};
+use linecard_api::{Device, DevicePhase, DeviceRollout, DeviceStatus, Facts, Phase, names};
 use linecard_engine::{Contact, Identity, Watch};
 use linecard_intent::{FailureKind, Problem};
 
@@ -56,6 +56,11 @@ impl Draft {
             Some(message) => self.conditions.set(DOUBTFUL, Some(true), "Ignored", &message),
             None => self.conditions.list.retain(|condition| condition.type_ != DOUBTFUL),
         }
+        self
+    }
+
+    pub(crate) fn standing(mut self, rollout: Option<DeviceRollout>) -> Self {
+        self.status.rollout = rollout;
         self
     }
 

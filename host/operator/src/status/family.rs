@@ -44,6 +44,7 @@ pub(super) fn verdict(config: &DeviceConfig, report: &FamilyReport) -> Verdict {
     let reason = match &report.failure {
         Some(failure) => failure.kind.reason(),
         None if report.drift().any(|it| it.fate == Fate::Contested) => "Contested".to_owned(),
+        None if report.differences.iter().any(|it| it.fate == Fate::AwaitingRollout) => "AwaitingRollout".to_owned(),
         None => format!("{phase:?}"),
     };
     let why = trouble(config, report).unwrap_or_else(|| reason.clone());

@@ -1,7 +1,10 @@
 //! The Events for a change of status. A run that finds what the last one found sends none.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
-use linecard_api::{ConfigStatus, Device, DeviceConfig, DevicePhase, DeviceStatus, FamilyStatus, Phase};
+use linecard_api::{
+    ConfigStatus, Device, DeviceConfig, DevicePhase, DeviceStatus, FamilyStatus, Phase, RolloutPhase, RolloutPolicy,
+    RolloutStatus,
+};
 use linecard_engine::{ClaimReport, FamilyReport};
 use linecard_intent::{Cause, Fate};
 
@@ -80,6 +83,13 @@ pub(crate) fn for_device(device: &Device, new: &DeviceStatus) -> Vec<Notice> {
         notices.push(Notice::new(Warning, TEARDOWN_OBSERVED, &seen.message));
     }
     notices
+}
+
+pub(crate) fn for_rollout(policy: &RolloutPolicy, new: &RolloutStatus) -> Option<Notice> {
+    let old = policy.status.as_ref().map(|status| status.conditions.as_slice()).unwrap_or_default();
+    let is_bad = matches!(new.phase, RolloutPhase::Halted | RolloutPhase::Restoring | RolloutPhase::Invalid);
+    changed(old, &new.conditions, READY)
+        .map(|it| Notice::new(if is_bad { Warning } else { Normal }, &it.reason, &it.message))
 }
 
 /// Deleting a Device changes nothing on it, so its prerequisites stay, and the deletion does not wait.

@@ -22,6 +22,7 @@ fn difference(id: usize, cause: Cause, fate: Fate) -> Difference {
 fn report(phase: engine::Phase, differences: Vec<Difference>) -> ClaimReport {
     let family = FamilyReport {
         fields: Default::default(),
+        sources: Default::default(),
         family: "widget".to_owned(),
         phase,
         provider_digest: None,

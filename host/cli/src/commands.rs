@@ -2,6 +2,7 @@
 
 pub(crate) mod apply;
 pub(crate) mod completion;
+pub(crate) mod operate;
 pub(crate) mod operator;
 pub(crate) mod plan;
 pub(crate) mod provider;

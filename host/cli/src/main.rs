@@ -20,6 +20,7 @@ use std::process::ExitCode;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
+use crate::commands::operate::{drift, history, hold, rollback, rollout, status};
 use crate::commands::{Exit, apply, completion, operator, plan, provider, render, sync, validate};
 use crate::diagnostics::Reported;
 
@@ -44,6 +45,19 @@ enum Command {
     Plan(plan::Args),
     /// Configure the devices
     Apply(apply::Args),
+    /// Show how each device stands
+    Status(status::Args),
+    /// List the leaves that were changed on the devices. Exits 0 with none, 1 with some, 2 on error
+    Drift(drift::Args),
+    /// Keep Linecard's hands off devices, or part of them, for a while
+    Hold(hold::Args),
+    /// List what was written to a device, and the revisions of its intent
+    History(history::Args),
+    /// Pin a config to an earlier revision
+    Rollback(rollback::Args),
+    /// Follow and steer a rollout
+    #[command(subcommand)]
+    Rollout(rollout::Command),
     /// Ask for a run now, and for another try at what was given up on
     Sync(sync::Args),
     /// Write, test and ship a provider
@@ -66,6 +80,12 @@ async fn main() -> ExitCode {
         Command::Render(args) => render::run(args).await,
         Command::Plan(args) => plan::run(args).await,
         Command::Apply(args) => apply::run(args).await,
+        Command::Status(args) => status::run(args).await,
+        Command::Drift(args) => drift::run(args).await,
+        Command::Hold(args) => hold::run(args).await,
+        Command::History(args) => history::run(args).await,
+        Command::Rollback(args) => rollback::run(args).await,
+        Command::Rollout(command) => rollout::run(command).await,
         Command::Sync(args) => sync::run(args).await,
         Command::Provider(command) => provider::run(command).await,
         Command::Completion(args) => completion::run(args, Cli::command()),

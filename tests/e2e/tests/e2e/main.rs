@@ -5,6 +5,7 @@
 mod bad_input;
 mod bundles;
 mod common;
+mod day_two;
 mod deletion;
 mod devices;
 mod drift;
@@ -21,6 +22,7 @@ mod nxos;
 mod ownership;
 mod providers;
 mod recovery;
+mod rollouts;
 mod round_trip;
 mod secrets;
 mod sonic;

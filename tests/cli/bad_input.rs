@@ -135,5 +135,46 @@ fn a_missing_file_or_an_empty_input_is_an_error() {
     let desk = Desk::new();
     desk.run("plan -f nope.yaml").fails_once("nope.yaml: ", "No such file");
     desk.run("validate -f .").fails_once("the input holds none", "");
-    desk.run("plan").exits(2);
+    desk.run("plan").fails_once("cannot find a cluster", "no-kubeconfig");
+    desk.run("apply").fails_once("name the manifests", "-f");
+}
+
+#[test]
+fn every_fault_of_every_kind_is_told_in_one_pass() {
+    let (desk, _switch) = Desk::with_switch();
+    let broken = config("a", "sw1", "{vlan: {}, vlan: {}}", "");
+    let slips = config("b", "sw1", &vlans("{id: 010}, {id: 5000}"), "driftPolcy: report\n  dryRnu: true");
+    let follower = config("c", "in-the-broken-file", "{}", "");
+    desk.write("one.yaml", format!("{broken}{slips}{broken}{follower}"));
+    desk.write("two.yaml", config("Upper", "sw1", "{vlna: {}}", "managedFamilies: [1, vlan, 2]"));
+    let ran = desk.run("validate -f .").exits(2);
+    let expected = [
+        "one.yaml:8: DeviceConfig/a: spec.source.inline.vlan: duplicate key",
+        "one.yaml:17: DeviceConfig/b: spec.source.inline.vlan.vlans[0].id: with a leading zero",
+        "one.yaml:17: DeviceConfig/b: spec.source.inline.vlan.vlans[1].id: 5000",
+        "one.yaml:18: DeviceConfig/b: spec.driftPolcy: unknown field; did you mean \"driftPolicy\"?",
+        "one.yaml:19: DeviceConfig/b: spec.dryRnu: unknown field; did you mean \"dryRun\"?",
+        "one.yaml:27: DeviceConfig/a: spec.source.inline.vlan: duplicate key",
+        "two.yaml:4: DeviceConfig/Upper: metadata.name: expected lower-case",
+        "two.yaml:8: DeviceConfig/Upper: spec.source.inline.vlna: ",
+        "two.yaml:9: DeviceConfig/Upper: spec.managedFamilies[0]: expected text",
+        "two.yaml:9: DeviceConfig/Upper: spec.managedFamilies[2]: expected text",
+    ];
+    assert_eq!(ran.err.lines().count(), expected.len(), "{}", ran.err);
+    for (line, expected) in ran.err.lines().zip(expected) {
+        assert!(line.starts_with(&format!("error: ./{expected}")), "no {expected:?} in\n{}", ran.err);
+    }
+}
+
+#[test]
+fn each_limit_is_stated_when_it_is_passed() {
+    let desk = Desk::new();
+    let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(10));
+    let bomb = format!("---\na0: &a0 x\n{}", (1..12).map(level).collect::<String>());
+    for (text, cause) in
+        [(" ".repeat((64 << 20) + 1), "64 MiB"), ("[".repeat(100_000), "64 levels"), (bomb.repeat(1000), "1000000")]
+    {
+        desk.write("big.yaml", text);
+        desk.run("validate -f big.yaml").fails_once("big.yaml", cause);
+    }
 }

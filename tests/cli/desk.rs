@@ -48,9 +48,11 @@ impl Desk {
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_linecard"));
         command.args(arguments.split(' ')).current_dir(self.0.path());
-        for variable in ["LINECARD_STATE", "RUST_LOG", "IOSXE_USERNAME", "IOSXE_PASSWORD"] {
+        for variable in ["LINECARD_STATE", "RUST_LOG", "IOSXE_USERNAME", "IOSXE_PASSWORD", "KUBERNETES_SERVICE_HOST"] {
             command.env_remove(variable);
         }
+        // A command without files must not find the cluster of whoever runs the tests.
+        command.env("KUBECONFIG", self.path("no-kubeconfig"));
         command
     }
 

@@ -1,6 +1,8 @@
 //! kubectl's flags, and the cluster that they lead to.
 
+mod records;
 mod selector;
+mod submit;
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +12,9 @@ use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Api, Client, Config};
 use linecard_api::{Device, Kind, Object, Role, Selector, Spec, VERSION};
 use linecard_intent::did_you_mean;
+
+pub(crate) use self::records::OperatorHome;
+pub(crate) use self::selector::{is_label_name, is_label_value};
 
 const HEADING: &str = "Cluster";
 const PAGE: u32 = 500;
@@ -76,7 +81,16 @@ pub(crate) fn resource(kind: &Kind) -> ApiResource {
     ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(kind.group, VERSION, kind.name), kind.plural)
 }
 
+/// A Secret or a ConfigMap.
+pub(crate) fn core_resource(kind: &str) -> ApiResource {
+    ApiResource::from_gvk(&GroupVersionKind::gvk("", "v1", kind))
+}
+
 impl Cluster {
+    pub(crate) fn within(&self, namespace: &str) -> Self {
+        Self { namespace: namespace.to_owned(), ..self.clone() }
+    }
+
     /// Within the namespace, if the kind has one.
     pub(crate) fn api(&self, kind: &Kind) -> Api<DynamicObject> {
         if kind.is_namespaced() {

@@ -2,11 +2,15 @@
 
 pub(crate) mod apply;
 pub(crate) mod completion;
+pub(crate) mod import;
+pub(crate) mod inventory;
 pub(crate) mod operate;
 pub(crate) mod operator;
 pub(crate) mod plan;
 pub(crate) mod provider;
 pub(crate) mod render;
+pub(crate) mod schema;
+pub(crate) mod snapshot;
 pub(crate) mod sync;
 pub(crate) mod validate;
 

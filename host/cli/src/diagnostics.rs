@@ -58,6 +58,10 @@ impl Diagnostics {
         self.warnings.entry(place).or_insert_with(|| message.to_string());
     }
 
+    pub(crate) fn errors(&self) -> usize {
+        self.errors.len()
+    }
+
     /// Prints what has been gathered, and fails if that includes an error.
     pub(crate) fn settle(&mut self) -> Result<(), Reported> {
         let Self { errors, mut warnings } = std::mem::take(self);

@@ -1,25 +1,33 @@
 //! Every device in the input with its claims, checked as far as that goes without a device.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::sync::Arc;
 
+use anyhow::{bail, ensure};
 use linecard_api::{Device, DeviceConfig, Object, Spec};
 use linecard_engine::{Engine, Lineup};
-use linecard_intent::{Checked, FingerprintKey, ObjectName, Problem, ProblemKind};
+use linecard_intent::{Checked, FingerprintKey, ObjectName, Problem, ProblemKind, did_you_mean};
 use linecard_resolver::{Resolved, Stray, check_template, device_name, object_name, resolve};
 
 use crate::diagnostics::{Diagnostics, Place};
-use crate::input::{self, Inventory, not_found};
+use crate::input::{self, Input, Inventory, Remote, not_found};
+use crate::progress::Progress;
 use crate::providers::Providers;
 
 /// Stands for the value of a Secret that was left out on purpose.
 const STAND_IN: &str = "LeftOutOfTheInput";
+
+/// A Device, and the configs that are aimed at it.
+type Aimed = (Arc<Device>, Vec<Arc<DeviceConfig>>);
 
 /// How much of the secrets a command needs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Needs {
     /// Devices will be contacted.
     Logins,
+    /// The files go to a cluster, whose Secrets the user may not be allowed to read.
+    Submission,
     /// Every Secret that is referred to, but no login from the environment.
     Secrets,
     /// Only the Secrets that intent refers to.
@@ -30,8 +38,13 @@ pub(crate) enum Needs {
 
 pub(crate) struct Fleet {
     pub(crate) inventory: Inventory,
-    /// By namespace and name.
+    /// Those that were asked for, by namespace and name.
     pub(crate) members: Vec<Member>,
+    pub(crate) remote: Option<Remote>,
+    /// Some Devices of the input were not asked for.
+    pub(crate) is_narrowed: bool,
+    /// Some of the intent is a Network as Code repository.
+    pub(crate) has_repositories: bool,
 }
 
 pub(crate) struct Member {
@@ -47,6 +60,13 @@ impl Member {
     pub(crate) fn name(&self) -> String {
         format!("{}/{}", self.device.namespace(), self.device.name())
     }
+
+    /// Puts the claims in the order of `oldest_first`. Any that it lacks come last, as they were.
+    pub(crate) fn rank_claims(&mut self, oldest_first: &[ObjectName]) {
+        let rank = |claim: &ObjectName| oldest_first.iter().position(|known| known == claim).unwrap_or(usize::MAX);
+        self.resolved.claims.sort_by_key(|claim| rank(&claim.object));
+        self.checked.sort_by_key(|checked| rank(&checked.object));
+    }
 }
 
 impl Fleet {
@@ -58,69 +78,119 @@ impl Fleet {
 
     pub(crate) async fn load_with(mut providers: Providers, args: &input::Args, needs: Needs) -> anyhow::Result<Self> {
         let mut diagnostics = Diagnostics::default();
-        let (mut inventory, repositories) = input::read(args, &providers.platforms(), &mut diagnostics);
-        // An object that could not be read would be reported again, as missing, by all that refer to it.
-        diagnostics.settle()?;
-        if inventory.is_empty() && repositories.is_empty() {
-            anyhow::bail!("the input holds none of Linecard's objects");
+        let Input { mut inventory, repositories, namespace, remote } =
+            input::read(args, &providers.platforms(), &mut diagnostics).await?;
+        let has_repositories = !repositories.is_empty();
+        if inventory.is_empty() && !has_repositories {
+            diagnostics.settle()?;
+            match remote {
+                Some(_) => bail!("namespace {namespace:?} holds none of Linecard's objects"),
+                None => bail!("the input holds none of Linecard's objects"),
+            }
         }
-        providers.add_listed(&inventory, &args.namespace, &mut diagnostics).await;
-        diagnostics.settle()?;
-        repositories.add_to(&mut inventory, &args.namespace, &mut providers, &mut diagnostics).await?;
+        let errors = diagnostics.errors();
+        providers.add_listed(&inventory, &namespace, &mut diagnostics).await;
+        // Without a provider, all intent for its families would look wrong.
+        if diagnostics.errors() > errors {
+            diagnostics.settle()?;
+        }
+        repositories.add_to(&mut inventory, &namespace, &mut providers, &mut diagnostics).await?;
         inventory.add_children(&mut diagnostics);
 
-        let mut fleet = Self { inventory, members: Vec::new() };
-        fleet.check_templates(&mut diagnostics);
-        let engine = Engine::new(FingerprintKey::new(rand::random()));
-        for (device, configs) in fleet.configs_by_device(&mut diagnostics) {
-            let Some(lineup) = providers.lineup_for(&device).await? else {
-                diagnostics
-                    .error(fleet.inventory.place(&device, "spec.platform"), providers.unknown(&device.spec.platform));
-                continue;
-            };
-            let resolved = fleet.resolve(&device, &configs, &lineup, needs);
-            let checked = engine.check(&lineup, &resolved.claims, &resolved.secrets).await;
-            let member = Member { device, configs, lineup, resolved, checked };
-            fleet.report(&member, needs, &mut diagnostics);
-            for stray in &member.resolved.strays {
-                if is_a_mistake(stray, &mut providers).await? {
-                    diagnostics.error(fleet.place(&member, &stray.problem), &stray.problem.message);
-                }
-            }
-            fleet.members.push(member);
+        let mut fleet = Self { inventory, members: Vec::new(), remote, is_narrowed: false, has_repositories };
+        fleet.check_templates(needs, &mut diagnostics);
+        let mut devices = fleet.configs_by_device(needs, &mut diagnostics);
+        if let Err(error) = narrow(&mut devices, args) {
+            diagnostics.settle()?;
+            return Err(error);
         }
-        for place in providers.idle(fleet.members.iter().map(|member| &member.lineup)) {
-            diagnostics.warning(place, "this provider serves no Device in the input");
+        fleet.is_narrowed = devices.len() < fleet.inventory.devices.len();
+        fleet.enlist(devices, &mut providers, needs, &mut diagnostics).await?;
+        if !fleet.is_narrowed && diagnostics.errors() == 0 {
+            let idle = providers.idle(fleet.members.iter().map(|member| &member.lineup));
+            for place in idle.into_iter().filter(|place| !place.file.is_empty()) {
+                diagnostics.warning(place, "this provider serves no Device in the input");
+            }
         }
         diagnostics.settle()?;
         Ok(fleet)
+    }
+
+    async fn enlist(
+        &mut self,
+        devices: Vec<Aimed>,
+        providers: &mut Providers,
+        needs: Needs,
+        diagnostics: &mut Diagnostics,
+    ) -> anyhow::Result<()> {
+        let engine = Engine::new(FingerprintKey::new(rand::random()));
+        let progress = Progress::new("Checking", devices.len());
+        for (device, configs) in devices {
+            progress.step();
+            let Some(lineup) = providers.lineup_for(&device).await? else {
+                let place = self.inventory.place(&device, "spec.platform");
+                self.fault(place, providers.unknown(&device.spec.platform), needs, diagnostics);
+                continue;
+            };
+            let resolved = self.resolve(&device, &configs, &lineup, needs);
+            let checked = engine.check(&lineup, &resolved.claims, &resolved.secrets).await;
+            let member = Member { device, configs, lineup, resolved, checked };
+            self.report(&member, needs, diagnostics);
+            for stray in &member.resolved.strays {
+                if is_a_mistake(stray, providers).await? {
+                    self.fault(self.place(&member, &stray.problem), &stray.problem.message, needs, diagnostics);
+                }
+            }
+            self.members.push(member);
+        }
+        Ok(())
+    }
+
+    /// A fault that is already in the cluster is for its owner to mend, and must not keep everyone else from working.
+    fn fault(&self, place: Place, message: impl Display, needs: Needs, diagnostics: &mut Diagnostics) {
+        if self.remote.is_some() && place.file.is_empty() && matches!(needs, Needs::Logins | Needs::Submission) {
+            diagnostics.warning(place, message);
+        } else {
+            diagnostics.error(place, message);
+        }
     }
 
     pub(crate) fn place(&self, member: &Member, problem: &Problem) -> Place {
         self.inventory.places.of_problem(member.device.namespace(), problem, &member.resolved.trail)
     }
 
-    fn check_templates(&self, diagnostics: &mut Diagnostics) {
+    fn check_templates(&self, needs: Needs, diagnostics: &mut Diagnostics) {
         for template in self.inventory.templates.values() {
             if let Err(error) = check_template(template) {
-                diagnostics.error(self.inventory.place_in_text(template, "spec.template", error.line), error);
+                self.fault(
+                    self.inventory.place_in_text(template, "spec.template", error.line),
+                    error,
+                    needs,
+                    diagnostics,
+                );
             }
         }
     }
 
-    fn configs_by_device(&self, diagnostics: &mut Diagnostics) -> Vec<(Arc<Device>, Vec<Arc<DeviceConfig>>)> {
+    fn configs_by_device(&self, needs: Needs, diagnostics: &mut Diagnostics) -> Vec<Aimed> {
         let devices = &self.inventory.devices;
         let mut grouped: BTreeMap<_, _> =
             devices.values().map(|it| ((it.namespace(), it.name()), (Arc::clone(it), Vec::new()))).collect();
         for config in self.inventory.configs.values() {
             match device_name(config).map(|name| (name, grouped.get_mut(&(config.namespace(), name)))) {
                 Ok((_, Some((_, configs)))) => configs.push(Arc::clone(config)),
+                Ok((_, None)) if self.inventory.has_gaps => {}
                 Ok((name, None)) => {
                     let message = not_found(devices, "Device", config.namespace(), name);
-                    diagnostics.error(self.inventory.place(config, "spec.deviceRef.name"), message);
+                    self.fault(self.inventory.place(config, "spec.deviceRef.name"), message, needs, diagnostics);
                 }
                 Err(problem) => {
-                    diagnostics.error(self.inventory.place(config, "spec.deviceRef.namespace"), problem.message)
+                    self.fault(
+                        self.inventory.place(config, "spec.deviceRef.namespace"),
+                        problem.message,
+                        needs,
+                        diagnostics,
+                    );
                 }
             }
         }
@@ -131,7 +201,9 @@ impl Fleet {
         let configs: Vec<_> = configs.iter().map(Arc::as_ref).collect();
         let mut resolved = resolve(device, &configs, &self.inventory, &lineup.schemas().collect(), lineup.transport());
         for (reference, value) in &mut resolved.secrets.values {
-            if needs == Needs::Nothing && !self.inventory.has_secret(device.namespace(), &reference.name) {
+            if matches!(needs, Needs::Nothing | Needs::Submission)
+                && !self.inventory.has_secret(device.namespace(), &reference.name)
+            {
                 // Distinct, as two of them may be the keys of two entries of one list.
                 *value = Ok(format!("{STAND_IN}{:.8}", linecard_intent::digest([&reference.name, &reference.key])));
             }
@@ -144,11 +216,13 @@ impl Fleet {
         let may_lack_login = match needs {
             Needs::Logins => device.spec.paused,
             Needs::Secrets => self.inventory.logs_in_from_environment(device),
-            Needs::Intent | Needs::Nothing => true,
+            Needs::Intent | Needs::Nothing | Needs::Submission => true,
         };
         let login = resolved.login.as_ref().err().filter(|it| !(may_lack_login && it.kind == ProblemKind::Unresolved));
-        for problem in login.into_iter().chain(&resolved.problems).chain(checked.iter().flat_map(|it| &it.problems)) {
-            diagnostics.error(self.place(member, problem), &problem.message);
+        let problems = login.into_iter().chain(&resolved.problems).chain(checked.iter().flat_map(|it| &it.problems));
+        // An object that could not be read would be reported again, as missing, by all that refer to it.
+        for problem in problems.filter(|it| !self.inventory.has_gaps || it.kind == ProblemKind::Invalid) {
+            self.fault(self.place(member, problem), &problem.message, needs, diagnostics);
         }
         for problem in &resolved.warnings {
             diagnostics.warning(self.place(member, problem), &problem.message);
@@ -181,6 +255,20 @@ impl Fleet {
         let unused = objects.filter(|object| !used.contains(&(object.namespace(), &object_name(object))));
         unused.map(|object| self.inventory.place(object, "spec")).collect()
     }
+}
+
+/// Keeps the Devices that `--device` and `-l` ask for.
+fn narrow(devices: &mut Vec<Aimed>, args: &input::Args) -> anyhow::Result<()> {
+    let names = || devices.iter().map(|(device, _)| device.name());
+    if let Some(unknown) = args.devices.iter().find(|wanted| names().all(|name| name != *wanted)) {
+        bail!("Device {unknown:?} is not in the input{}", did_you_mean(unknown, names()));
+    }
+    devices.retain(|(device, _)| args.devices.is_empty() || args.devices.iter().any(|name| name == device.name()));
+    if let Some(selector) = &args.cluster.selector {
+        devices.retain(|(device, _)| selector.matches(device.labels()));
+        ensure!(!devices.is_empty(), "no Device has the labels that -l asks for");
+    }
+    Ok(())
 }
 
 /// Whether no platform that the layer could reach has the family.

@@ -1,85 +1,186 @@
-//! From `-f` to objects that know their file and line.
+//! From `-f`, a cluster, or the one laid over the other, to objects that know their file and line.
 
 mod files;
 mod inventory;
+mod live;
 mod manifest;
+mod overlay;
 mod places;
 mod repository;
+mod rules;
 mod secret;
+mod typed;
 
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use anyhow::ensure;
 use linecard_intent::{Field, yaml};
 use serde_json::Value;
 
 pub(crate) use inventory::{Inventory, not_found};
+pub(crate) use overlay::{overlay, with_record};
 pub(crate) use repository::Repositories;
 
+use crate::cluster::{self, Cluster, OperatorHome};
 use crate::diagnostics::{Diagnostics, Place};
 use crate::providers;
 use files::SourceFile;
+use live::Live;
 use places::Source;
 
-#[derive(clap::Args)]
+const HEADING: &str = "Cluster";
+/// Past this many, a file is not YAML at all.
+const MAX_BROKEN_DOCUMENTS: usize = 100;
+
+#[derive(Default, clap::Args)]
 #[group(skip)]
 pub(crate) struct Args {
-    /// A file, a folder (with all below it), or - for standard input. May be repeated
-    #[arg(short = 'f', long = "filename", value_name = "PATH", required = true, num_args = 1..)]
+    /// A file, a folder (with all below it), or - for standard input. May be repeated. Without it, the cluster
+    #[arg(short = 'f', long = "filename", value_name = "PATH", num_args = 1..)]
     pub(crate) files: Vec<PathBuf>,
-    /// The namespace of objects that name none
-    #[arg(short, long, default_value = "default")]
-    pub(crate) namespace: String,
+    /// Only this Device. May be repeated
+    #[arg(short, long = "device", value_name = "NAME")]
+    pub(crate) devices: Vec<String>,
+    #[command(flatten)]
+    pub(crate) cluster: cluster::Args,
+    /// Lay the files over the cluster. Implied by --context, --kubeconfig, -A and `kubectl linecard`
+    #[arg(long = "cluster", help_heading = HEADING)]
+    over_cluster: bool,
+    /// Use the files alone, even as `kubectl linecard`
+    #[arg(long, conflicts_with_all = ["over_cluster", "context", "kubeconfig", "all_namespaces"], help_heading = HEADING)]
+    pub(crate) local: bool,
+    /// Read every namespace of the cluster
+    #[arg(short = 'A', long, help_heading = HEADING)]
+    all_namespaces: bool,
+    /// Where the operator runs, if you may not list Secrets in all namespaces
+    #[arg(long, value_name = "NAME", env = "LINECARD_NAMESPACE", help_heading = HEADING)]
+    operator_namespace: Option<String>,
     #[command(flatten)]
     pub(crate) providers: providers::Args,
 }
 
 impl Args {
+    /// For files alone.
     pub(crate) fn new(files: Vec<PathBuf>, namespace: String) -> Self {
-        Self { files, namespace, providers: providers::Args::default() }
+        let cluster = cluster::Args { namespace: Some(namespace), ..cluster::Args::default() };
+        Self { files, cluster, local: true, ..Self::default() }
     }
+
+    pub(crate) fn uses_cluster(&self) -> bool {
+        self.names_cluster() || !self.local && (self.files.is_empty() || cluster::is_kubectl_plugin())
+    }
+
+    pub(crate) fn names_cluster(&self) -> bool {
+        self.over_cluster || self.all_namespaces || self.cluster.context.is_some() || self.cluster.kubeconfig.is_some()
+    }
+}
+
+pub(crate) struct Input {
+    pub(crate) inventory: Inventory,
+    pub(crate) repositories: Repositories,
+    /// Of objects that name none.
+    pub(crate) namespace: String,
+    pub(crate) remote: Option<Remote>,
+}
+
+/// The cluster behind the input.
+pub(crate) struct Remote {
+    pub(crate) cluster: Cluster,
+    pub(crate) operator: Option<OperatorHome>,
+    /// What the files lay over it, each with its namespace.
+    pub(crate) manifests: Vec<Value>,
 }
 
 /// `platforms` tells a Network as Code file from unrelated YAML.
-pub(crate) fn read(args: &Args, platforms: &[String], diagnostics: &mut Diagnostics) -> (Inventory, Repositories) {
-    let mut reader = Reader {
-        namespace: &args.namespace,
-        platforms,
-        inventory: Inventory::default(),
-        repositories: Repositories::default(),
-        diagnostics,
-    };
+pub(crate) async fn read(args: &Args, platforms: &[String], diagnostics: &mut Diagnostics) -> anyhow::Result<Input> {
+    ensure!(args.uses_cluster() || !args.files.is_empty(), "--local needs files; name them with -f");
+    let cluster = if args.uses_cluster() { Some(args.cluster.connect().await?) } else { None };
+    let namespace = cluster.as_ref().map(|it| &it.namespace).or(args.cluster.namespace.as_ref());
+    let namespace = namespace.map_or("default", String::as_str).to_owned();
+    let (inventory, repositories, manifests, overlaid) = Default::default();
+    let mut reader =
+        Reader { namespace, platforms, inventory, repositories, manifests, live: None, overlaid, diagnostics };
     for file in files::read(&args.files, reader.diagnostics) {
         reader.file(&Rc::new(file));
     }
-    (reader.inventory, reader.repositories)
+    reader.inventory.has_gaps |= reader.diagnostics.errors() > 0;
+
+    let mut operator = None;
+    if let Some(cluster) = &cluster {
+        operator = cluster.find_operator(args.operator_namespace.as_deref()).await?;
+        let named = reader.manifests.iter().filter(|(manifest, _)| manifest::is_ours(manifest));
+        let named = named.filter_map(|(manifest, _)| manifest["metadata"]["namespace"].as_str());
+        let namespaces =
+            (!args.all_namespaces).then(|| named.chain([&*cluster.namespace]).map(str::to_owned).collect());
+        reader.live =
+            Some(Live::fetch(cluster, namespaces, operator.as_ref(), reader.manifests.iter().map(|(it, _)| it)).await?);
+    }
+    reader.admit_all();
+    let Reader { namespace, inventory, repositories, overlaid, .. } = reader;
+    let remote = cluster.map(|cluster| Remote { cluster, operator, manifests: overlaid });
+    Ok(Input { inventory, repositories, namespace, remote })
 }
 
 struct Reader<'a> {
-    namespace: &'a str,
+    namespace: String,
     platforms: &'a [String],
     inventory: Inventory,
     repositories: Repositories,
+    /// Of the files, and not yet looked into.
+    manifests: Vec<(Value, Source)>,
+    live: Option<Live>,
+    overlaid: Vec<Value>,
     diagnostics: &'a mut Diagnostics,
 }
 
 impl Reader<'_> {
     fn file(&mut self, file: &Rc<SourceFile>) {
-        match yaml::documents(&file.text) {
-            Ok(documents) if documents.is_empty() => self.diagnostics.warning(Place::file(&file.name), "it is empty"),
-            Ok(documents) => {
-                for (document, value) in documents.into_iter().enumerate() {
-                    self.document(value, Source { file: Rc::clone(file), document, field: Field::default() });
-                }
-            }
-            Err(yaml::Error { line, object, field, message }) => {
-                self.diagnostics.error(Place { file: file.name.clone(), line: Some(line), object, field }, message);
+        match self.documents_of(file) {
+            Ok(0) => self.diagnostics.warning(Place::file(&file.name), "it is empty"),
+            Ok(_) => {}
+            Err(error) if error.is_over_limit => self.unreadable(file, error),
+            Err(error) => {
+                self.unreadable(file, error);
+                self.salvage(file);
             }
         }
     }
 
+    /// Reads each document by itself, so that one which is broken does not hide the faults of the others.
+    fn salvage(&mut self, file: &SourceFile) {
+        let mut broken = 0;
+        for part in file.parts().map(Rc::new) {
+            let Err(error) = self.documents_of(&part) else { continue };
+            broken += 1;
+            let is_last = error.is_over_limit || broken == MAX_BROKEN_DOCUMENTS;
+            // The first is the one that stopped the file as a whole.
+            if broken > 1 {
+                self.unreadable(&part, error);
+            }
+            if is_last {
+                return;
+            }
+        }
+    }
+
+    fn documents_of(&mut self, file: &Rc<SourceFile>) -> Result<usize, yaml::Error> {
+        let documents = yaml::documents(&file.text)?;
+        let count = documents.len();
+        for (document, value) in documents.into_iter().enumerate() {
+            self.document(value, Source { file: Rc::clone(file), document, field: Field::default() });
+        }
+        Ok(count)
+    }
+
+    fn unreadable(&mut self, file: &SourceFile, yaml::Error { line, object, field, message, .. }: yaml::Error) {
+        self.diagnostics.error(Place { file: file.name.clone(), line: file.line(line), object, field }, message);
+    }
+
     fn document(&mut self, mut value: Value, source: Source) {
-        let is_list = value.get("kind").and_then(Value::as_str).is_some_and(|kind| kind.ends_with("List"));
+        // As for kubectl, the items make it a list. A slip in its kind must not hide them all.
+        let is_list = value["kind"].as_str().is_some_and(|kind| kind.ends_with("List"))
+            || value["items"].as_array().is_some_and(|items| items.iter().any(manifest::is_ours));
         if let Some(items) = value.get_mut("items").filter(|items| is_list && (items.is_array() || items.is_null())) {
             return self.items(items.take(), &Source { field: source.field.member("items"), ..source });
         }
@@ -87,7 +188,7 @@ impl Reader<'_> {
             return self.items(value, &source);
         }
         if manifest::looks_like_one(&value) {
-            return self.manifest(value, source);
+            return self.manifests.push((value, source));
         }
         if let Some(platform) = linecard_resolver::envelope::platform_of(&value, self.platforms) {
             let spot = self.inventory.places.add_document(source);
@@ -106,6 +207,17 @@ impl Reader<'_> {
         let Value::Array(items) = items else { return };
         for (index, item) in items.into_iter().enumerate() {
             self.document(item, Source { field: list.field.index(index), ..list.clone() });
+        }
+    }
+
+    fn admit_all(&mut self) {
+        self.inventory.is_live = self.live.is_some();
+        for (manifest, source) in std::mem::take(&mut self.manifests) {
+            self.written(manifest, &source);
+        }
+        let source = Source { file: Rc::new(SourceFile::cluster()), document: 0, field: Field::default() };
+        for stored in self.live.take().into_iter().flat_map(Live::into_untouched) {
+            self.stored(&stored, &source);
         }
     }
 }

@@ -1,27 +1,32 @@
 //! The `linecard` command: the engine on files or a cluster, and the way to start the operator.
 
+mod briefing;
 mod cluster;
 mod commands;
 mod console;
 mod diagnostics;
 mod fleet;
 mod input;
+mod inventory;
 mod layer_log;
 mod output;
+mod plan;
 mod progress;
 mod providers;
 mod run;
+mod schema;
 mod seniority;
+mod snapshots;
 mod state;
-mod summary;
+mod versioned;
 
 use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
+use crate::commands::{Exit, apply, completion, import, operator, provider, render, snapshot, sync, validate};
 use crate::commands::operate::{drift, history, hold, rollback, rollout, status};
-use crate::commands::{Exit, apply, completion, operator, plan, provider, render, sync, validate};
 use crate::diagnostics::Reported;
 
 /// Keeps network devices configured as declared
@@ -42,9 +47,15 @@ enum Command {
     /// Print each device's intent with all its layers merged
     Render(render::Args),
     /// Show what apply would change. Exits 0 with no difference, 1 with some, 2 on error
-    Plan(plan::Args),
+    Plan(commands::plan::Args),
     /// Configure the devices
     Apply(apply::Args),
+    /// Read devices, and print intent that asks for no change to them
+    Import(import::Args),
+    /// Print a Device for each row of a CSV file
+    Inventory(commands::inventory::Args),
+    /// Save what the devices hold, with no secrets, for plan --snapshots
+    Snapshot(snapshot::Args),
     /// Show how each device stands
     Status(status::Args),
     /// List the leaves that were changed on the devices. Exits 0 with none, 1 with some, 2 on error
@@ -63,6 +74,8 @@ enum Command {
     /// Write, test and ship a provider
     #[command(subcommand)]
     Provider(provider::Command),
+    /// Print a JSON Schema of manifests, for editors
+    Schema(commands::schema::Args),
     /// Print the script that completes commands in a shell
     Completion(completion::Args),
     /// Run the Kubernetes operator
@@ -78,8 +91,12 @@ async fn main() -> ExitCode {
     let outcome = match command {
         Command::Validate(args) => validate::run(args).await,
         Command::Render(args) => render::run(args).await,
-        Command::Plan(args) => plan::run(args).await,
+        Command::Plan(args) => commands::plan::run(args).await,
         Command::Apply(args) => apply::run(args).await,
+        Command::Import(args) => import::run(args).await,
+        Command::Inventory(args) => commands::inventory::run(args).await,
+        Command::Snapshot(args) => snapshot::run(args).await,
+        Command::Schema(args) => commands::schema::run(args).await,
         Command::Status(args) => status::run(args).await,
         Command::Drift(args) => drift::run(args).await,
         Command::Hold(args) => hold::run(args).await,

@@ -1,8 +1,11 @@
 //! `-o`: a table for people, or JSON or YAML for programs.
 
+mod manifest;
+
 use clap::ValueEnum;
 use serde::Serialize;
 
+pub(crate) use self::manifest::{list, manifest};
 use crate::console::{self, Tone};
 
 const GAP: usize = 3;
@@ -13,6 +16,13 @@ pub(crate) enum Format {
     Table,
     Json,
     Yaml,
+}
+
+/// For output that has no table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Document {
+    Yaml,
+    Json,
 }
 
 #[derive(Clone, Copy, Default, clap::Args)]

@@ -1,191 +1,141 @@
-//! What `plan` and `apply` share: one run of the engine on every device.
+//! The engine at work on many devices at once: to plan, to apply, or to take snapshots.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZeroU16;
-use std::path::PathBuf;
+mod runner;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use futures::{FutureExt, StreamExt, stream};
 use jiff::Timestamp;
-use linecard_engine::{Approval, Contact, DeviceId, Engine, Job, Mode, Report};
-use linecard_intent::{Absentees, Claim, Failure};
-use linecard_resolver::object_name;
-use tokio::sync::Semaphore;
-use tokio::task::JoinHandle;
+use linecard_engine::{DeviceSnapshot, Mode, Showing};
 
-use crate::fleet::{Fleet, Member, Needs};
-use crate::layer_log::LayerLog;
-use crate::state::{LedgerFile, State};
-use crate::summary::Summary;
-use crate::{console, input};
+use self::runner::{Runner, Visit};
+pub(crate) use crate::briefing::{Access, Options};
+use crate::briefing::{Briefing, Task};
+use crate::console;
+use crate::fleet::{Fleet, Member};
+use crate::plan::{Approved, DevicePlan, Found, Setback, Totals, terminal};
+use crate::progress::Progress;
 
-#[derive(clap::Args)]
-pub(crate) struct Options {
-    /// The folder of ledgers, which record what Linecard owns on each device
-    #[arg(long, value_name = "DIR", env = "LINECARD_STATE", default_value = ".linecard")]
-    state: PathBuf,
-    /// How many devices to work on at once
-    #[arg(long, value_name = "N", default_value = "32")]
-    parallel: NonZeroU16,
-    /// Let go of the leaves of configs that are in a ledger and not in the input. They stay on the device
-    #[arg(long)]
-    release_missing: bool,
-}
-
-/// With `retry`, what was given up on is tried again.
-pub(crate) async fn run(input: &input::Args, options: &Options, mode: Mode, retry: bool) -> anyhow::Result<Summary> {
-    let mut fleet = Fleet::load(input, Needs::Logins).await?;
-    let state = match mode {
-        Mode::Plan => State::for_reading(&options.state)?,
-        Mode::Apply => State::for_writing(&options.state)?,
-    };
-    for Member { device, resolved, checked, .. } in &mut fleet.members {
-        let seniority = state.seniority(device.namespace(), device.name())?;
-        resolved.claims.sort_by_key(|claim| seniority.rank(&claim.object));
-        checked.sort_by_key(|checked| seniority.rank(&checked.object));
-        if mode == Mode::Apply && !device.spec.paused {
-            seniority.record(&resolved.claims, options.release_missing)?;
-        }
-    }
-    let retry = retry.then(|| Timestamp::now().to_string());
-    let tasks = Briefing { fleet: &fleet, state: &state, options, mode, retry }.tasks()?;
-    let runner = Runner {
-        engine: Arc::new(Engine::new(state.key())),
-        slots: Arc::new(Semaphore::new(options.parallel.get().into())),
-    };
-
-    // Every device is identified first, so that two Devices that are one switch are known before any write.
-    let identities = runner.identify_all(&tasks).await?;
-    // A device that rejected the login is not asked twice.
-    let reports: Vec<_> = tasks.iter().zip(identities).map(|(task, known)| known.map(|()| runner.run(task))).collect();
-
-    let mut summary = Summary::new(mode);
-    let mut recorded = Ok(());
-    for (Task { member, layers, .. }, report) in tasks.into_iter().zip(reports) {
-        match report {
-            Ok(report) => {
-                let report = report.await?;
-                summary.add(&fleet, member, &report);
-                if mode == Mode::Apply {
-                    // Returning now would cut the other devices' runs short.
-                    recorded = recorded.and(layers.record(&member.resolved, &report));
-                }
+/// With `showing`, each plan is one that can be saved.
+pub(crate) async fn plan(
+    fleet: &mut Fleet,
+    options: &Options,
+    showing: Option<Showing>,
+) -> anyhow::Result<Vec<DevicePlan>> {
+    let briefing = Briefing::new(fleet, options, Mode::Plan)?;
+    let (tasks, mut plans) = tasks(fleet, &briefing, |member| briefing.has_work_for(member))?;
+    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let identities = runner.identify(&tasks).await?;
+    let progress = Arc::new(Progress::new("Planning", tasks.len()));
+    let runs = tasks.iter().zip(identities).map(|(task, identity)| {
+        runner.start(task, &progress, |Visit { engine, job, mut ledger }| async move {
+            // A device that rejected the login is not asked twice.
+            identity?;
+            match showing {
+                Some(showing) => engine.review(&job, &mut ledger, showing).await.map(Found::from),
+                None => Ok(engine.run(&job, &mut ledger).await.into()),
             }
-            Err(failure) => summary.add_device_failure(&fleet, member, &failure),
+        })
+    });
+    for (task, run) in tasks.iter().zip(runs.collect::<Vec<_>>()) {
+        plans.push(DevicePlan::of(fleet, task.member, run.await?, Mode::Plan));
+    }
+    Ok(plans)
+}
+
+/// Prints each device as it is done. With `approved`, a device is written only if that is still its plan.
+pub(crate) async fn apply(
+    fleet: &mut Fleet,
+    options: &Options,
+    retry: bool,
+    approved: &BTreeMap<String, Approved>,
+) -> anyhow::Result<Totals> {
+    let mut briefing = Briefing::new(fleet, options, Mode::Apply)?;
+    briefing.retry = retry.then(|| Timestamp::now().to_string());
+    let (tasks, idle) = tasks(fleet, &briefing, |member| briefing.has_work_for(member))?;
+    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let identities = runner.identify(&tasks).await?;
+    let progress = Arc::new(Progress::new("Applying", tasks.len()));
+    let runs = tasks.iter().zip(identities).map(|(task, identity)| {
+        let approved = approved.get(&task.member.name()).cloned();
+        runner.start(task, &progress, |Visit { engine, job, mut ledger }| async move {
+            identity?;
+            if let Some(approved) = approved {
+                let review = engine.review(&job, &mut ledger, Showing::Changes).await?;
+                approved.check(&Approved::of_review(&job.claims, &review))?;
+            }
+            Ok::<_, Setback>(Found::from(engine.run(&job, &mut ledger).await))
+        })
+    });
+    let runs: Vec<_> = runs.collect();
+
+    let (mut totals, mut recorded) = (Totals::default(), Ok(()));
+    let mut tell = |device: &DevicePlan| {
+        terminal::print_device(device);
+        device.print_errors();
+        totals.add(device);
+    };
+    idle.iter().for_each(&mut tell);
+    for (Task { member, layers, .. }, run) in tasks.into_iter().zip(runs) {
+        let found = run.await?;
+        if let Some((layers, found)) = layers.zip(found.as_ref().ok()) {
+            // Returning now would cut the other devices' runs short.
+            recorded = recorded.and(layers.record(&member.resolved, &found.report));
+        }
+        tell(&DevicePlan::of(fleet, member, found, Mode::Apply));
+    }
+    console::say(&format!("\n{}", totals.sentence(Mode::Apply)));
+    recorded.map(|()| totals)
+}
+
+/// Hands each device's snapshot to `keep`, in order. Returns whether every device gave one.
+pub(crate) async fn snapshots(
+    fleet: &mut Fleet,
+    access: Access,
+    mut keep: impl AsyncFnMut(&Member, DeviceSnapshot) -> anyhow::Result<()>,
+) -> anyhow::Result<bool> {
+    let options = Options { access, release_missing: false };
+    let briefing = Briefing::new(fleet, &options, Mode::Plan)?;
+    let (tasks, mut missed) = tasks(fleet, &briefing, |_| true)?;
+    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let progress = Arc::new(Progress::new("Reading", tasks.len()));
+    let take = |Visit { engine, job, mut ledger }| async move { engine.take_snapshot(&job, &mut ledger).await };
+    // Snapshots are large, so only a few are taken ahead of the one that is being kept.
+    let started = tasks.iter().map(|task| runner.start(task, &progress, take).map(move |run| (task.member, run)));
+    let mut runs = stream::iter(started).buffered(2 * usize::from(options.access.parallel.get()));
+    while let Some((member, run)) = runs.next().await {
+        match run? {
+            Ok(snapshot) => {
+                let unread = snapshot.failures().map(|(family, failure)| format!("{family} cannot be read: {failure}"));
+                missed.extend(unread.map(|message| DevicePlan::failed(fleet, member, "metadata.name", message)));
+                keep(member, snapshot).await?;
+            }
+            Err(failure) => missed.push(DevicePlan::of(fleet, member, Err(failure), Mode::Plan)),
         }
     }
-    runner.engine.close().await;
-    console::say(&summary.to_string());
-    recorded.map(|()| summary)
+    for device in &missed {
+        device.print_errors();
+        if device.is_paused {
+            console::complain(&format!("warning: {}: paused, so not contacted", device.name));
+        }
+    }
+    Ok(missed.iter().all(|device| device.errors.is_empty()))
 }
 
-struct Task<'a> {
-    member: &'a Member,
-    job: Arc<Job>,
-    ledger: LedgerFile,
-    layers: LayerLog,
-}
-
-/// What all tasks have in common.
-struct Briefing<'a> {
+/// The tasks for those that are `wanted` and can be contacted, and what there is to say of the rest.
+fn tasks<'a>(
     fleet: &'a Fleet,
-    state: &'a State,
-    options: &'a Options,
-    mode: Mode,
-    retry: Option<String>,
-}
-
-impl<'a> Briefing<'a> {
-    fn tasks(&self) -> anyhow::Result<Vec<Task<'a>>> {
-        let mut tasks = Vec::new();
-        for member in &self.fleet.members {
-            if member.device.spec.paused {
-                console::say(&format!("{}: paused, so not contacted", member.name()));
-            } else if !member.configs.is_empty() || self.options.release_missing {
-                tasks.push(self.task(member)?);
-            }
+    briefing: &Briefing,
+    wanted: impl Fn(&Member) -> bool,
+) -> anyhow::Result<(Vec<Task<'a>>, Vec<DevicePlan>)> {
+    let (mut tasks, mut idle) = (Vec::new(), Vec::new());
+    for member in fleet.members.iter().filter(|member| wanted(member)) {
+        match &member.resolved.login {
+            _ if member.device.spec.paused => idle.push(DevicePlan::paused(member)),
+            Ok(login) => tasks.push(briefing.task(fleet, member, login.clone())?),
+            Err(problem) => idle.push(DevicePlan::failed(fleet, member, "spec.credentialsRef", &problem.message)),
         }
-        Ok(tasks)
     }
-
-    fn task(&self, member: &'a Member) -> anyhow::Result<Task<'a>> {
-        let Member { device, resolved, .. } = member;
-        let ledger = self.state.ledger(device.namespace(), device.name());
-        let layers = self.state.layer_log(device.namespace(), device.name())?;
-        // Files have no age, so the Device that has been written before counts as the older.
-        let created = if ledger.exists() { Timestamp::MIN } else { Timestamp::MAX };
-        let job = Job {
-            device: DeviceId { created, name: member.name() },
-            login: resolved.login.clone()?,
-            known_host_key: device.status.as_ref().and_then(|status| status.host_key.clone()),
-            lineup: member.lineup.clone(),
-            approval: Approval::Any,
-            claims: resolved.claims.iter().map(|it| self.claim(member, it, &layers)).collect::<anyhow::Result<_>>()?,
-            absentees: if self.options.release_missing { Absentees::LetGo } else { Absentees::Keep },
-            secrets: resolved.secrets.clone(),
-            holds: resolved.holds.clone(),
-            mode: self.mode,
-            attended: true,
-        };
-        Ok(Task { member, job: Arc::new(job), ledger, layers })
-    }
-
-    /// Fills in what a cluster would know of a config.
-    fn claim(&self, member: &Member, resolved: &Claim, layers: &LayerLog) -> anyhow::Result<Claim> {
-        let mut claim = resolved.clone();
-        let spec = member.configs.iter().find(|config| object_name(config) == claim.object).map(|config| &config.spec);
-        // A file stays the same claim whether or not it has been through a cluster.
-        claim.uid.clear();
-        claim.edition = self.state.keyed_digest(&serde_json::to_string(&spec)?);
-        claim.retry.clone_from(&self.retry);
-        for lost in layers.behind(resolved).filter(|it| !self.fleet.inventory.has_layer(member.device.namespace(), it))
-        {
-            claim.policy.keep_relinquished = true;
-            let config = format!("{}: {}", member.name(), claim.object);
-            console::complain(&format!("warning: {config}: {lost} is no longer in the input, so nothing is removed"));
-        }
-        Ok(claim)
-    }
-}
-
-struct Runner {
-    engine: Arc<Engine>,
-    slots: Arc<Semaphore>,
-}
-
-impl Runner {
-    /// Older Devices go first. A newcomer that is not yet known to be a twin would get a ledger, and so an age.
-    async fn identify_all(&self, tasks: &[Task<'_>]) -> anyhow::Result<Vec<Result<(), Failure>>> {
-        let ages: BTreeSet<_> = tasks.iter().map(|task| task.job.device.created).collect();
-        let mut identities = BTreeMap::new();
-        for age in ages {
-            let peers = tasks.iter().enumerate().filter(|(_, task)| task.job.device.created == age);
-            for (index, identity) in peers.map(|(index, task)| (index, self.identify(task))).collect::<Vec<_>>() {
-                identities.insert(index, identity.await?);
-            }
-        }
-        Ok(identities.into_values().collect())
-    }
-
-    fn identify(&self, task: &Task<'_>) -> JoinHandle<Result<(), Failure>> {
-        let (engine, job, mut ledger) = (Arc::clone(&self.engine), Arc::clone(&task.job), task.ledger.clone());
-        self.spawn(async move {
-            match engine.identify(&job, &mut ledger).await {
-                Contact::Failed(failure) => Err(failure),
-                Contact::Reached(_) | Contact::NotNeeded => Ok(()),
-            }
-        })
-    }
-
-    fn run(&self, task: &Task<'_>) -> JoinHandle<Report> {
-        let (engine, job, mut ledger) = (Arc::clone(&self.engine), Arc::clone(&task.job), task.ledger.clone());
-        self.spawn(async move { engine.run(&job, &mut ledger).await })
-    }
-
-    fn spawn<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
-        let slots = Arc::clone(&self.slots);
-        tokio::spawn(async move {
-            let _slot = slots.acquire().await;
-            work.await
-        })
-    }
+    Ok((tasks, idle))
 }

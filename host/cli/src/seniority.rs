@@ -18,9 +18,8 @@ impl Seniority {
         Ok(Self { oldest_first: read_json(&path)?, path })
     }
 
-    /// Configs that were never applied come last.
-    pub(crate) fn rank(&self, config: &ObjectName) -> usize {
-        self.oldest_first.iter().position(|known| known == config).unwrap_or(usize::MAX)
+    pub(crate) fn oldest_first(&self) -> &[ObjectName] {
+        &self.oldest_first
     }
 
     /// With `release_missing`, a config that is not among `claims` loses its place.

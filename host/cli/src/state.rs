@@ -74,7 +74,7 @@ impl State {
     }
 
     pub(crate) fn ledger(&self, namespace: &str, device: &str) -> LedgerFile {
-        LedgerFile(self.folder.join(file_name(namespace, device)))
+        LedgerFile(self.folder.join(file_name(namespace, device, "ledger")))
     }
 }
 
@@ -89,16 +89,16 @@ fn read_key(folder: &Path) -> anyhow::Result<Option<[u8; FingerprintKey::BYTES]>
 }
 
 /// Distinct for distinct devices, even where the file system ignores case.
-fn file_name(namespace: &str, device: &str) -> String {
+pub(crate) fn file_name(namespace: &str, device: &str, extension: &str) -> String {
     let escaped = |name: &str| -> String {
         let is_safe = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-.".contains(&byte);
         name.bytes().map(|byte| if is_safe(byte) { char::from(byte).into() } else { format!("%{byte:02x}") }).collect()
     };
     let stem = format!("{}_{}", escaped(namespace), escaped(device));
     if stem.len() <= MAX_STEM {
-        format!("{stem}.ledger")
+        format!("{stem}.{extension}")
     } else {
-        format!("{stem:.MAX_STEM$}_{}.ledger", digest([&stem]))
+        format!("{stem:.MAX_STEM$}_{}.{extension}", digest([&stem]))
     }
 }
 
@@ -159,8 +159,8 @@ fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
 }
 
 /// After a crash the file is the old one or the new one. Only its owner can read it.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
@@ -174,9 +174,9 @@ mod tests {
 
     #[test]
     fn file_names_are_safe_and_distinct() {
-        assert_eq!(file_name("default", "leaf-1.dc"), "default_leaf-1.dc.ledger");
-        assert_eq!(file_name("..", "../A_b"), ".._..%2f%41%5fb.ledger");
-        let long = |end: &str| file_name("default", &format!("{}{end}", "x".repeat(300)));
+        assert_eq!(file_name("default", "leaf-1.dc", "ledger"), "default_leaf-1.dc.ledger");
+        assert_eq!(file_name("..", "../A_b", "ledger"), ".._..%2f%41%5fb.ledger");
+        let long = |end: &str| file_name("default", &format!("{}{end}", "x".repeat(300)), "ledger");
         assert!(long("a").len() < 255 && long("a") != long("b"));
     }
 }

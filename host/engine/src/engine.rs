@@ -2,6 +2,7 @@
 
 mod gated;
 mod inquiry;
+mod sighting;
 mod sitting;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};

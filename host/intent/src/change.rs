@@ -34,14 +34,14 @@ pub struct Goal {
 }
 
 /// One family's configuration on a device, in the shape of intent.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct State {
     pub config: Value,
     pub unmodelled: Vec<Unmodelled>,
 }
 
 /// Configuration that a family sees on the device and has no key for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unmodelled {
     /// The innermost list entry that holds it.
     pub within: Path,

@@ -57,6 +57,12 @@ pub struct ClaimRecord {
     pub unsaved: bool,
 }
 
+impl ClaimRecord {
+    pub fn uid(&self) -> &str {
+        &self.uid
+    }
+}
+
 /// The device as it was before a rollout changed it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -93,6 +99,12 @@ pub struct FamilyRecord {
     pub settled_by: Option<String>,
     #[serde(with = "pairs")]
     pub(crate) leaves: BTreeMap<Path, Entry>,
+}
+
+impl FamilyRecord {
+    pub fn is_empty(&self) -> bool {
+        self.leaves.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

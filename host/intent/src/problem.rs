@@ -97,7 +97,7 @@ pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -
     known
         .into_iter()
         .map(|name| (strsim::damerau_levenshtein(&lowercase, &name.to_lowercase()), name))
-        .filter(|(distance, _)| *distance <= typed.len().div_ceil(3))
+        .filter(|(distance, _)| *distance <= typed.chars().count().div_ceil(3))
         .min()
         .map(|(_, name)| format!("; did you mean {name:?}?"))
         .unwrap_or_default()

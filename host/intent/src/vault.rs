@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fmt;
+use std::sync::Arc;
 
 use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,7 @@ const SEALED: &str = "$sealed";
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Fingerprint {
     #[serde(rename = "$sealed")]
-    hex: String,
+    pub(crate) hex: String,
 }
 
 impl Fingerprint {
@@ -43,7 +44,11 @@ impl fmt::Display for Fingerprint {
 /// The key of all fingerprints. It is kept apart from ledgers, so that a stolen ledger does not
 /// allow guessing at weak secrets.
 #[derive(Clone)]
-pub struct FingerprintKey(Hmac<Sha256>);
+pub struct FingerprintKey {
+    mac: Hmac<Sha256>,
+    /// Values, as JSON, that stand in for secrets which were sealed under another key.
+    pub(crate) stand_ins: Arc<BTreeMap<String, Fingerprint>>,
+}
 
 impl FingerprintKey {
     pub const BYTES: usize = 32;
@@ -51,11 +56,15 @@ impl FingerprintKey {
     pub fn new(bytes: [u8; Self::BYTES]) -> Self {
         let mut block = [0; 64];
         block[..Self::BYTES].copy_from_slice(&bytes);
-        Self(Hmac::new(&block.into()))
+        Self { mac: Hmac::new(&block.into()), stand_ins: Arc::default() }
     }
 
     fn fingerprint(&self, value: &Value) -> Fingerprint {
-        let tag = self.0.clone().chain_update(value.to_string()).finalize().into_bytes();
+        let text = value.to_string();
+        if let Some(known) = self.stand_ins.get(&text) {
+            return known.clone();
+        }
+        let tag = self.mac.clone().chain_update(text).finalize().into_bytes();
         Fingerprint { hex: hex::encode(&tag[..16]) }
     }
 }
@@ -87,6 +96,11 @@ impl Vault {
 
     pub fn scrubber(&self) -> &Scrubber {
         &self.scrubber
+    }
+
+    /// The secrets that have passed through and are text.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.values.values().filter_map(Value::as_str)
     }
 
     pub(crate) fn seal(&mut self, value: &Value) -> Value {
@@ -156,7 +170,7 @@ impl Vault {
     }
 }
 
-fn replace_sealed<E>(
+pub(crate) fn replace_sealed<E>(
     value: &mut Value,
     replacement: &mut impl FnMut(Fingerprint) -> Result<Value, E>,
 ) -> Result<(), E> {
@@ -172,7 +186,7 @@ fn replace_sealed<E>(
 }
 
 /// Whether a value is, or holds, a secret.
-pub(crate) fn holds_secret(value: &Value) -> bool {
+pub fn holds_secret(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(holds_secret),
         Value::Object(members) => members.contains_key(SEALED) || members.values().any(holds_secret),

@@ -2,6 +2,7 @@
 //!
 //! A file may hold a Secret, so no error quotes a value from the text.
 
+mod ambiguity;
 mod error;
 mod outline;
 
@@ -11,6 +12,7 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value, json};
 use serde_saphyr::{Budget, DuplicateKeyPolicy, Options, Tagged};
 
+pub use ambiguity::Ambiguity;
 pub use error::Error;
 pub use outline::{Outline, Position};
 
@@ -21,11 +23,13 @@ pub const MAX_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 64;
 const MAX_NODES: usize = 4_000_000;
 const MAX_DOCUMENTS: usize = 100_000;
+const MAX_ALIASED_NODES: usize = 1_000_000;
 
 /// Reads every document that is not empty.
 pub fn documents(text: &str) -> Result<Vec<Value>, Error> {
     if text.len() > MAX_BYTES {
-        return Err(Error::at_line(1, format!("the text is larger than {} MiB", MAX_BYTES >> 20)));
+        let message = format!("the text is larger than {} MiB", MAX_BYTES >> 20);
+        return Err(Error { is_over_limit: true, ..Error::at_line(1, message) });
     }
     let documents: Vec<Node> =
         serde_saphyr::from_str_multiple_with_options(text, options()).map_err(|error| Error::new(&error, text))?;
@@ -53,6 +57,7 @@ fn options() -> Options {
 
     let mut options = Options::default();
     options.budget = Some(budget);
+    options.alias_limits.max_total_replayed_events = MAX_ALIASED_NODES;
     options.duplicate_keys = DuplicateKeyPolicy::Error;
     options.strict_booleans = true;
     // kubectl reads 010 as eight. As text, it is refused wherever a number is wanted.

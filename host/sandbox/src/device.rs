@@ -30,7 +30,8 @@ pub struct Verdict {
 }
 
 /// What a provider's own transactions can do on a device.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Abilities {
     pub atomic: bool,
     pub rollback_timer: bool,

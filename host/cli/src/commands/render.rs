@@ -1,22 +1,20 @@
 //! `linecard render`
 
-use linecard_intent::{Checked, Fingerprint, Key, Path, Rank, did_you_mean};
-use serde_json::{Map, Value};
+use linecard_intent::{Checked, Rank, masked, masked_path};
+use serde_json::{Value, json};
 
 use super::Exit;
 use crate::fleet::{Fleet, Member, Needs};
+use crate::output::{self, Document};
 use crate::{console, input};
-
-/// Fingerprints would differ from run to run, and the output is meant to be compared.
-const MASK: &str = "(secret)";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
     input: input::Args,
-    /// Only this device. May be repeated
-    #[arg(short, long = "device", value_name = "NAME")]
-    devices: Vec<String>,
+    /// The form of the output
+    #[arg(short, long, value_name = "FORMAT", default_value = "yaml", conflicts_with = "blame")]
+    output: Document,
     /// Print each leaf with the layer, object, file and line that set it
     #[arg(long)]
     blame: bool,
@@ -27,29 +25,22 @@ pub(crate) struct Args {
 
 pub(crate) async fn run(args: Args) -> anyhow::Result<Exit> {
     let fleet = Fleet::load(&args.input, if args.without_secrets { Needs::Nothing } else { Needs::Intent }).await?;
-    let names = || fleet.members.iter().map(|member| member.device.name());
-    if let Some(unknown) = args.devices.iter().find(|wanted| names().all(|name| name != *wanted)) {
-        anyhow::bail!("Device {unknown:?} is not in the input{}", did_you_mean(unknown, names()));
+    let configs = fleet.members.iter().flat_map(|member| member.checked.iter().map(move |checked| (member, checked)));
+    if args.output == Document::Json {
+        let entry = |(member, checked): (&Member, &Checked)| json!({"device": member.name(), "config": checked.object.to_string(), "intent": intent(checked)});
+        console::say(&output::json(&configs.map(entry).collect::<Value>())?);
+        return Ok(Exit::Success);
     }
-    let is_wanted =
-        |member: &&Member| args.devices.is_empty() || args.devices.iter().any(|it| it == member.device.name());
-    for member in fleet.members.iter().filter(is_wanted) {
-        for checked in &member.checked {
-            let body = if args.blame { blame(&fleet, member, checked) } else { intent(checked)? };
-            console::say(&format!(
-                "---\n# {}: {}\n{}",
-                member.name(),
-                checked.object,
-                body.strip_suffix('\n').unwrap_or(&body)
-            ));
-        }
+    for (member, checked) in configs {
+        let body = if args.blame { blame(&fleet, member, checked) } else { output::yaml(&intent(checked))? };
+        console::say(&format!("---\n# {}: {}\n{body}", member.name(), checked.object));
     }
     Ok(Exit::Success)
 }
 
-fn intent(checked: &Checked) -> anyhow::Result<String> {
-    let families: Map<_, _> = checked.families.iter().map(|(name, it)| (name.clone(), masked(&it.document))).collect();
-    Ok(serde_saphyr::to_string(&families)?)
+/// Fingerprints would differ from run to run, and the output is meant to be compared.
+fn intent(checked: &Checked) -> Value {
+    checked.families.iter().map(|(name, intent)| (name, masked(&intent.document))).collect()
 }
 
 fn blame(fleet: &Fleet, member: &Member, checked: &Checked) -> String {
@@ -68,24 +59,7 @@ fn blame(fleet: &Fleet, member: &Member, checked: &Checked) -> String {
     }
     let width =
         lines.iter().map(|(leaf, _)| leaf.chars().count()).filter(|&width| width <= 72).max().unwrap_or_default();
-    lines.iter().map(|(leaf, origin)| format!("{leaf:width$}  # {origin}\n")).collect()
-}
-
-fn masked(value: &Value) -> Value {
-    match value {
-        _ if Fingerprint::from_value(value).is_some() => MASK.into(),
-        Value::Array(items) => items.iter().map(masked).collect(),
-        Value::Object(members) => members.iter().map(|(name, member)| (name.clone(), masked(member))).collect(),
-        scalar => scalar.clone(),
-    }
-}
-
-fn masked_path(path: &Path) -> Path {
-    let mut path = path.clone();
-    for (_, key) in path.0.iter_mut().flat_map(|step| &mut step.keys).filter(|(_, key)| matches!(key, Key::Sealed(_))) {
-        *key = Key::Text(MASK.to_owned());
-    }
-    path
+    lines.iter().map(|(leaf, origin)| format!("{leaf:width$}  # {origin}")).collect::<Vec<_>>().join("\n")
 }
 
 fn layer_name(rank: Rank) -> &'static str {

@@ -18,7 +18,7 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args) -> anyhow::Result<Exit> {
     let fleet = Fleet::load(&args.input, if args.without_secrets { Needs::Nothing } else { Needs::Secrets }).await?;
     let mut diagnostics = Diagnostics::default();
-    for place in fleet.unused_layers() {
+    for place in fleet.unused_layers().into_iter().filter(|_| !fleet.is_narrowed) {
         diagnostics.warning(place, "no config in the input takes anything from it, so its intent was not checked");
     }
     diagnostics.settle()?;

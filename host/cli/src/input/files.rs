@@ -15,6 +15,7 @@ use crate::diagnostics::{Diagnostics, Place};
 
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
+#[derive(Default)]
 pub(super) struct SourceFile {
     pub(super) name: String,
     /// None for standard input.
@@ -22,10 +23,43 @@ pub(super) struct SourceFile {
     pub(super) text: String,
     /// It was asked for by name, and not just found in a folder.
     pub(super) was_named: bool,
+    /// For a part of a file, the lines that come before it.
+    lines_before: usize,
     outline: OnceCell<Outline>,
 }
 
 impl SourceFile {
+    /// Stands for where the objects of a cluster are written.
+    pub(super) fn cluster() -> Self {
+        Self::default()
+    }
+
+    pub(super) fn is_cluster(&self) -> bool {
+        self.name.is_empty()
+    }
+
+    /// The line in the file of a line of `text`.
+    pub(super) fn line(&self, in_text: usize) -> Option<usize> {
+        (!self.is_cluster()).then_some(self.lines_before + in_text)
+    }
+
+    /// The file, cut before each line that starts a document.
+    pub(super) fn parts(&self) -> impl Iterator<Item = Self> {
+        let starts_one = |line: &str| {
+            line.strip_prefix("---").is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+        };
+        let mut lines = self.text.split_inclusive('\n').enumerate().peekable();
+        std::iter::from_fn(move || {
+            let (lines_before, first) = lines.next()?;
+            let mut text = first.to_owned();
+            while let Some((_, line)) = lines.next_if(|(_, line)| !starts_one(line)) {
+                text.push_str(line);
+            }
+            let (name, path) = (self.name.clone(), self.path.clone());
+            Some(Self { name, path, text, was_named: self.was_named, lines_before, outline: OnceCell::new() })
+        })
+    }
+
     pub(super) fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| Outline::of(&self.text))
     }
@@ -61,7 +95,7 @@ impl Walk<'_> {
         match text {
             Ok(text) => {
                 let (path, text) = ((!is_stdin).then(|| path.to_owned()), separate_json_values(text));
-                self.files.push(SourceFile { name, path, text, was_named, outline: OnceCell::new() });
+                self.files.push(SourceFile { name, path, text, was_named, ..SourceFile::default() });
             }
             Err(error) => self.diagnostics.error(Place::file(name), error),
         }

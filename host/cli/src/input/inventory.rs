@@ -1,8 +1,9 @@
-//! The objects that the files hold, in place of a cluster.
+//! The objects of the input, by kind.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use linecard_api::names::READABLE_LABEL;
 use linecard_api::{
     ConfigBundle, ConfigDefaults, ConfigRevision, ConfigTemplate, Device, DeviceConfig, DeviceGroupConfig,
     InterfaceGroupConfig, Kind, Object, Provider, Spec,
@@ -36,6 +37,10 @@ pub(crate) struct Inventory {
     /// They stand in for Secrets, for the devices of a Network as Code repository.
     pub(super) environment_logins: BTreeMap<String, Result<Arc<SecretData>, String>>,
     pub(crate) places: Places,
+    /// It holds a cluster's objects.
+    pub(crate) is_live: bool,
+    /// Something could not be read, so an object that is missing may yet be written somewhere.
+    pub(crate) has_gaps: bool,
 }
 
 impl Inventory {
@@ -58,6 +63,12 @@ impl Inventory {
         self.defaults.contains_key(&(String::new(), layer.clone()))
             || self.device_groups.contains_key(&key)
             || self.interface_groups.contains_key(&key)
+    }
+
+    /// Whether a layer that a config's status lists, as `Kind/name`, has since been deleted.
+    pub(crate) fn has_lost_a_layer(&self, config: &DeviceConfig) -> bool {
+        let mut listed = config.status.iter().flat_map(|status| &status.layers).filter_map(|it| it.split_once('/'));
+        listed.any(|(kind, name)| !self.has_layer(config.namespace(), &ObjectName::new(kind, name)))
     }
 
     pub(crate) fn has_secret(&self, namespace: &str, name: &str) -> bool {
@@ -83,7 +94,7 @@ impl Inventory {
         let devices: Vec<_> = self.devices.values().cloned().collect();
         for bundle in self.bundles.values().cloned().collect::<Vec<_>>() {
             let children: Vec<_> = devices.iter().filter_map(|device| bundle_child(&bundle, device)).collect();
-            if children.is_empty() {
+            if children.is_empty() && !self.has_gaps {
                 diagnostics.warning(self.place(&bundle, "spec.selector"), "no Device in the input is selected");
             }
             self.adopt(&bundle, "spec.template.spec", children, diagnostics);
@@ -112,7 +123,12 @@ impl Inventory {
                 continue;
             }
             let child = match earlier.get(&key) {
-                Some(earlier) => DeviceConfig { spec: child.spec, ..DeviceConfig::clone(earlier) },
+                Some(earlier) => {
+                    let mut kept = DeviceConfig { spec: child.spec, ..DeviceConfig::clone(earlier) };
+                    kept.metadata.generation =
+                        kept.metadata.generation.map(|it| it + i64::from(kept.spec != earlier.spec));
+                    kept
+                }
                 None => child,
             };
             self.places.add_made(&namespace, name, Maker::SpecAt(Spot::new(object_name(owner), Field::dotted(spec))));
@@ -178,6 +194,11 @@ impl Catalog for Inventory {
     }
 
     fn secret(&self, namespace: &str, name: &str) -> Result<Arc<SecretData>, String> {
+        if self.is_live && !self.has_secret(namespace, name) && !self.environment_logins.contains_key(name) {
+            return Err(format!(
+                "Secret {name:?} does not exist, lacks the label {READABLE_LABEL}, or is not yours to read"
+            ));
+        }
         self.environment_logins.get(name).cloned().unwrap_or_else(|| data(&self.secrets, "Secret", namespace, name))
     }
 

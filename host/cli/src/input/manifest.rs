@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use linecard_api::names::READABLE_LABEL;
 use linecard_api::{GROUP, Kind, Object, Role, Spec, VERSION};
-use linecard_intent::{Field, ObjectName, Segment, did_you_mean};
+use linecard_intent::{Field, ObjectName, did_you_mean};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::inventory::{DataTable, Inventory, Table};
 use super::places::Source;
-use super::{Reader, secret};
+use super::typed::typed;
+use super::{Reader, overlay, rules, secret};
 
 const TOP_LEVEL: &[&str] = &["apiVersion", "kind", "metadata", "spec", "status"];
 #[rustfmt::skip]
@@ -43,124 +44,203 @@ pub(super) fn looks_like_one(value: &Value) -> bool {
     has("kind") || has("metadata") && (has("apiVersion") || has("spec"))
 }
 
+pub(super) fn is_ours(manifest: &Value) -> bool {
+    kind_of(manifest).is_some()
+}
+
+fn kind_of(manifest: &Value) -> Option<&'static Kind> {
+    Kind::find(manifest["apiVersion"].as_str()?, manifest["kind"].as_str()?)
+}
+
+fn is_data(manifest: &Value) -> bool {
+    manifest["apiVersion"] == "v1" && matches!(manifest["kind"].as_str(), Some("Secret" | "ConfigMap"))
+}
+
+fn name_of(manifest: &Value) -> Option<ObjectName> {
+    Some(ObjectName::new(manifest["kind"].as_str()?, manifest["metadata"]["name"].as_str()?))
+}
+
+/// One manifest on its way into the inventory.
+struct Entrant<'a> {
+    value: &'a Value,
+    source: &'a Source,
+    faults: Vec<Fault>,
+}
+
 impl Reader<'_> {
-    pub(super) fn manifest(&mut self, mut value: Value, source: Source) {
-        drop_nulls(&mut value);
-        let text = |pointer| value.pointer(pointer).and_then(Value::as_str);
-        let object = text("/kind").zip(text("/metadata/name")).map(|(kind, name)| ObjectName::new(kind, name));
-        if let Err(Fault { field, message }) = self.admit(&value, &source) {
-            self.diagnostics.error(source.place(object.as_ref(), &field), message);
+    pub(super) fn written(&mut self, mut manifest: Value, source: &Source) {
+        drop_nulls(&mut manifest);
+        let mut faults = Vec::new();
+        if is_ours(&manifest) || is_data(&manifest) {
+            let ambiguities = source.file.outline().ambiguities(source.document, &source.field);
+            faults.extend(ambiguities.into_iter().map(|(field, why)| Fault::new(field, why.to_string())));
+            self.lay_over_cluster(&mut manifest);
+        }
+        self.enter(Entrant { value: &manifest, source, faults });
+    }
+
+    pub(super) fn stored(&mut self, object: &Value, source: &Source) {
+        self.enter(Entrant { value: object, source, faults: Vec::new() });
+    }
+
+    fn lay_over_cluster(&mut self, manifest: &mut Value) {
+        let Some((live, name)) = self.live.as_mut().zip(name_of(manifest)) else { return };
+        let mut namespace = String::new();
+        if kind_of(manifest).is_none_or(Kind::is_namespaced) {
+            let written = manifest["metadata"]["namespace"].as_str().filter(|it| !it.is_empty());
+            written.unwrap_or(&self.namespace).clone_into(&mut namespace);
+            manifest["metadata"]["namespace"] = namespace.as_str().into();
+        }
+        let merged = overlay(live.beneath((namespace, name)), manifest);
+        self.overlaid.push(std::mem::replace(manifest, merged));
+    }
+
+    fn enter(&mut self, mut entrant: Entrant<'_>) {
+        self.inventory.has_gaps |= self.admit(&mut entrant).is_none();
+        let object = name_of(entrant.value);
+        for Fault { field, message } in entrant.faults {
+            self.diagnostics.error(entrant.source.place(object.as_ref(), &field), message);
         }
     }
 
-    fn admit(&mut self, value: &Value, source: &Source) -> Result<(), Fault> {
+    /// None if too little of it can be read to keep it.
+    fn admit(&mut self, entrant: &mut Entrant<'_>) -> Option<()> {
+        let value = entrant.value;
         let [api_version, name] = ["apiVersion", "kind"].map(|member| {
-            let text = value.get(member).and_then(Value::as_str);
-            text.ok_or_else(|| Fault::new(Field::dotted(member), "this field is missing, or is not text"))
+            let missing = || Fault::new(Field::dotted(member), "this field is missing, or is not text");
+            entrant.note(value[member].as_str().ok_or_else(missing))
         });
         let (api_version, name) = (api_version?, name?);
         let Some(kind) = Kind::find(api_version, name) else {
             return match (api_version, name) {
-                ("v1", "Secret") => self.add_data(name, value, source, secret::secret_data, |it| &mut it.secrets),
-                ("v1", "ConfigMap") => {
-                    self.add_data(name, value, source, secret::config_map_data, |it| &mut it.config_maps)?;
-                    self.add_binary_data(value, source)
+                ("v1", "Secret") => {
+                    let is_hidden = self.inventory.is_live && value["metadata"]["labels"][READABLE_LABEL] != "true";
+                    let unlabelled = format!("the operator reads it only with the label {READABLE_LABEL}: \"true\"");
+                    let data = if is_hidden {
+                        Err(Fault::new(Field::dotted("metadata.labels"), unlabelled))
+                    } else {
+                        secret::secret_data(value)
+                    };
+                    self.add_data(entrant, data, |it| &mut it.secrets)
                 }
-                _ => check_is_unrelated(api_version, name),
+                ("v1", "ConfigMap") => {
+                    self.add_data(entrant, secret::config_map_data(value), |it| &mut it.config_maps)?;
+                    self.add_binary_data(entrant)
+                }
+                _ => entrant.note(check_is_unrelated(api_version, name)),
             };
         };
         match kind.role {
-            Role::Device => self.add(kind, value, source, |it| &mut it.devices),
-            Role::Config => self.add(kind, value, source, |it| &mut it.configs),
-            Role::Defaults => self.add(kind, value, source, |it| &mut it.defaults),
-            Role::DeviceGroup => self.add(kind, value, source, |it| &mut it.device_groups),
-            Role::InterfaceGroup => self.add(kind, value, source, |it| &mut it.interface_groups),
-            Role::Template => self.add(kind, value, source, |it| &mut it.templates),
-            Role::Bundle => self.add(kind, value, source, |it| &mut it.bundles),
-            Role::Revision => self.add(kind, value, source, |it| &mut it.revisions),
-            Role::Provider => self.add(kind, value, source, |it| &mut it.providers),
-            // What the operator records has no bearing on a run from files.
-            _ => Ok(()),
+            Role::Device => self.add(kind, entrant, |it| &mut it.devices),
+            Role::Config => self.add(kind, entrant, |it| &mut it.configs),
+            Role::Defaults => self.add(kind, entrant, |it| &mut it.defaults),
+            Role::DeviceGroup => self.add(kind, entrant, |it| &mut it.device_groups),
+            Role::InterfaceGroup => self.add(kind, entrant, |it| &mut it.interface_groups),
+            Role::Template => self.add(kind, entrant, |it| &mut it.templates),
+            Role::Bundle => self.add(kind, entrant, |it| &mut it.bundles),
+            Role::Revision => self.add(kind, entrant, |it| &mut it.revisions),
+            Role::Provider => self.add(kind, entrant, |it| &mut it.providers),
+            // No other kind has a bearing on what a device should hold.
+            _ => {
+                rules::check_spec(kind, &value["spec"], &mut entrant.faults);
+                Some(())
+            }
         }
     }
 
     fn add<S: Spec>(
         &mut self,
         kind: &'static Kind,
-        value: &Value,
-        source: &Source,
+        entrant: &mut Entrant<'_>,
         table: fn(&mut Inventory) -> &mut Table<Arc<Object<S>>>,
-    ) -> Result<(), Fault> {
-        check_members(value, TOP_LEVEL, &Field::default())?;
-        let metadata = self.metadata(value, kind.is_namespaced())?;
+    ) -> Option<()> {
+        let (value, source) = (entrant.value, entrant.source);
+        let metadata = self.metadata(entrant, kind.is_namespaced());
+        let faults = &mut entrant.faults;
+        faults.extend(unknown_members(value, TOP_LEVEL, &Field::default()));
+        let before = faults.len();
+        let spec = typed(value.get("spec").map(|spec| S::reshaped(kind, spec)).as_deref(), "spec", faults);
+        if faults.len() == before && !source.file.is_cluster() {
+            rules::check_spec(kind, &value["spec"], faults);
+        }
         let status = value.get("status").and_then(|status| S::Status::deserialize(status).ok());
-        let reshaped = value.get("spec").map(|spec| ("spec", S::reshaped(kind, spec).into_owned()));
-        let object = Object { kind, metadata, spec: typed(&Value::from_iter(reshaped), "spec")?, status };
-        check_selector(value)?;
+        let object = Object { kind, metadata: metadata?, spec: spec?, status };
+        rules::check_names(&object.metadata, faults);
 
         let (namespace, name) = (object.namespace().to_owned(), linecard_resolver::object_name(&object));
-        if object.is_terminating() {
+        // In a cluster, a config that is being deleted may still have its configuration to take along.
+        if object.is_terminating() && !(self.inventory.is_live && kind.role == Role::Config) {
             let place = source.place(Some(&name), &Field::dotted("metadata.deletionTimestamp"));
             self.diagnostics.warning(place, "skipped, as it is being deleted");
-            return Ok(());
+            return Some(());
         }
-        self.keep((namespace, name), Arc::new(object), source, table)
+        self.keep((namespace, name), Arc::new(object), entrant, table);
+        Some(())
     }
 
-    /// A Secret or ConfigMap may be meant for something else, so its faults count only when it is used.
+    /// A Secret or ConfigMap may be meant for something else, so on files its faults count only when it is used.
     fn add_data<T: PartialEq>(
         &mut self,
-        kind: &str,
-        value: &Value,
-        source: &Source,
-        read: fn(&Value) -> Result<T, Fault>,
+        entrant: &mut Entrant<'_>,
+        data: Result<T, Fault>,
         table: fn(&mut Inventory) -> &mut DataTable<T>,
-    ) -> Result<(), Fault> {
-        let ObjectMeta { namespace, name, .. } = self.metadata(value, true)?;
-        let name = ObjectName::new(kind, name.unwrap_or_default());
-        let data = read(value).map(Arc::new);
-        let data = data.map_err(|fault| fault.placed(source, &name));
-        self.keep((namespace.unwrap_or_default(), name), data, source, table)
+    ) -> Option<()> {
+        let ambiguity = if self.inventory.is_live { None } else { entrant.faults.drain(..).next() };
+        let key = self.data_key(entrant)?;
+        let data = ambiguity.map_or(data, Err).map(Arc::new).map_err(|fault| fault.placed(entrant.source, &key.1));
+        self.keep(key, data, entrant, table);
+        Some(())
     }
 
-    fn add_binary_data(&mut self, config_map: &Value, source: &Source) -> Result<(), Fault> {
-        let ObjectMeta { namespace, name, .. } = self.metadata(config_map, true)?;
-        let name = ObjectName::new("ConfigMap", name.unwrap_or_default());
-        let data = secret::decoded(config_map, "binaryData").map_err(|fault| fault.placed(source, &name));
-        match self.inventory.binary_data.insert((namespace.unwrap_or_default(), name), data.clone()) {
-            Some(first) if first != data => {
-                Err(Fault::new(Field::dotted("binaryData"), "it is also defined, differently"))
-            }
-            _ => Ok(()),
+    fn add_binary_data(&mut self, entrant: &mut Entrant<'_>) -> Option<()> {
+        let key = self.data_key(entrant)?;
+        let data = secret::decoded(entrant.value, "binaryData").map_err(|fault| fault.placed(entrant.source, &key.1));
+        if self.inventory.binary_data.insert(key, data.clone()).is_some_and(|first| first != data) {
+            entrant.faults.push(Fault::new(Field::dotted("binaryData"), "it is also defined, differently"));
         }
+        Some(())
+    }
+
+    fn data_key(&self, entrant: &mut Entrant<'_>) -> Option<(String, ObjectName)> {
+        self.metadata(entrant, true)?.namespace.zip(name_of(entrant.value))
     }
 
     fn keep<T: PartialEq>(
         &mut self,
         key: (String, ObjectName),
         object: T,
-        source: &Source,
+        entrant: &mut Entrant<'_>,
         table: fn(&mut Inventory) -> &mut Table<T>,
-    ) -> Result<(), Fault> {
+    ) {
         if table(&mut self.inventory).get(&key) == Some(&object) {
-            return Ok(());
+            return;
         }
-        self.inventory.places.add(&key.0, &key.1, source).map_err(|first| {
-            Fault::new(Field::dotted("metadata.name"), format!("it is also defined, differently, at {first}"))
-        })?;
-        table(&mut self.inventory).insert(key, object);
-        Ok(())
+        match self.inventory.places.add(&key.0, &key.1, entrant.source) {
+            Ok(()) => drop(table(&mut self.inventory).insert(key, object)),
+            Err(first) => {
+                let message = format!("it is also defined, differently, at {first}");
+                entrant.faults.push(Fault::new(Field::dotted("metadata.name"), message));
+            }
+        }
     }
 
-    fn metadata(&self, value: &Value, is_namespaced: bool) -> Result<ObjectMeta, Fault> {
-        let mut metadata: ObjectMeta = typed(value, "metadata")?;
-        check_members(&value["metadata"], METADATA, &Field::dotted("metadata"))?;
+    fn metadata(&self, entrant: &mut Entrant<'_>, is_namespaced: bool) -> Option<ObjectMeta> {
+        let (written, faults) = (entrant.value.get("metadata"), &mut entrant.faults);
+        let mut metadata: ObjectMeta = typed(written, "metadata", faults)?;
+        faults.extend(unknown_members(written?, METADATA, &Field::dotted("metadata")));
         if metadata.name.as_ref().is_none_or(String::is_empty) {
-            return Err(Fault::new(Field::dotted("metadata.name"), "this field is missing"));
+            faults.push(Fault::new(Field::dotted("metadata.name"), "this field is missing"));
+            return None;
         }
         let written = metadata.namespace.take().filter(|namespace| !namespace.is_empty());
-        metadata.namespace = is_namespaced.then(|| written.unwrap_or_else(|| self.namespace.to_owned()));
-        Ok(metadata)
+        metadata.namespace = is_namespaced.then(|| written.unwrap_or_else(|| self.namespace.clone()));
+        Some(metadata)
+    }
+}
+
+impl Entrant<'_> {
+    fn note<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
+        result.map_err(|fault| self.faults.push(fault)).ok()
     }
 }
 
@@ -183,28 +263,11 @@ fn check_is_unrelated(api_version: &str, name: &str) -> Result<(), Fault> {
     Ok(())
 }
 
-pub(super) fn check_members(value: &Value, known: &[&str], field: &Field) -> Result<(), Fault> {
-    match value.as_object().into_iter().flat_map(|members| members.keys()).find(|name| !known.contains(&name.as_str()))
-    {
-        Some(name) => {
-            Err(Fault::new(field.member(name), format!("unknown field{}", did_you_mean(name, known.iter().copied()))))
-        }
-        None => Ok(()),
-    }
-}
-
-/// `NotIn` with no values would select every device.
-fn check_selector(manifest: &Value) -> Result<(), Fault> {
-    let member = if manifest.pointer("/spec/deviceSelector").is_some() { "deviceSelector" } else { "selector" };
-    let requirements = manifest["spec"][member]["matchExpressions"].as_array();
-    let is_wrong = |requirement: &Value| {
-        let needs_values = matches!(requirement["operator"].as_str(), Some("In" | "NotIn"));
-        needs_values != requirement["values"].as_array().is_some_and(|values| !values.is_empty())
-    };
-    requirements.into_iter().flatten().position(is_wrong).map_or(Ok(()), |index| {
-        let field = Field::dotted("spec").member(member).member("matchExpressions").index(index);
-        Err(Fault::new(field, "In and NotIn need values; Exists and DoesNotExist take none"))
-    })
+pub(super) fn unknown_members(value: &Value, known: &[&str], field: &Field) -> Vec<Fault> {
+    let names = value.as_object().into_iter().flat_map(|members| members.keys());
+    let fault =
+        |name| Fault::new(field.member(name), format!("unknown field{}", did_you_mean(name, known.iter().copied())));
+    names.map(String::as_str).filter(|name| !known.contains(name)).map(fault).collect()
 }
 
 fn drop_nulls(value: &mut Value) {
@@ -219,42 +282,4 @@ fn drop_nulls(value: &mut Value) {
         }
         _ => {}
     }
-}
-
-fn typed<T: DeserializeOwned>(manifest: &Value, member: &str) -> Result<T, Fault> {
-    let field = Field::dotted(member);
-    let value = manifest.get(member).ok_or_else(|| Fault::new(field.clone(), "this field is missing"))?;
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let path = error.path().iter().filter_map(|segment| match segment {
-            serde_path_to_error::Segment::Seq { index } => Some(Segment::Index(*index)),
-            serde_path_to_error::Segment::Map { key } => Some(Segment::Member(key.clone())),
-            _ => None,
-        });
-        Fault::new(field.extended(path), reworded(&error.inner().to_string()))
-    })
-}
-
-/// Serde speaks of Rust types, and quotes a misplaced text whole, whatever secrets it holds.
-fn reworded(message: &str) -> String {
-    let Some((fault, expected)) = message.rsplit_once(", expected ") else { return message.to_owned() };
-    if let Some(typed) = fault.strip_prefix("unknown field ") {
-        return format!(
-            "unknown field{}",
-            did_you_mean(typed.trim_matches('`'), expected.split('`').skip(1).step_by(2))
-        );
-    }
-    if fault.starts_with("unknown variant ") {
-        return format!("expected {}", expected.replace('`', ""));
-    }
-    let expected = match expected {
-        "a nonzero u16" => "a whole number from 1 to 65535",
-        "a nonzero u8" => "a whole number from 1 to 255",
-        "i16" => "a whole number from -32768 to 32767",
-        "a boolean" => "true or false",
-        "a string" => "text; quote it if it looks like something else",
-        "a sequence" => "a list",
-        _ if expected.starts_with("struct ") || expected == "ObjectMeta" => "a map",
-        other => other,
-    };
-    format!("expected {expected}")
 }

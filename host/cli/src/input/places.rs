@@ -25,7 +25,12 @@ pub(super) struct Source {
 impl Source {
     pub(super) fn place(&self, object: Option<&ObjectName>, field: &Field) -> Place {
         let line = self.file.outline().line(self.document, &self.field.extended(field.0.iter().cloned()));
-        Place { file: self.file.name.clone(), line: Some(line), object: object.cloned(), field: field.clone() }
+        Place {
+            file: self.file.name.clone(),
+            line: self.file.line(line),
+            object: object.cloned(),
+            field: field.clone(),
+        }
     }
 }
 
@@ -97,8 +102,11 @@ impl Places {
         let Some(source) = source else { return Place { object: Some(object), field, ..Place::default() } };
         let mut place = source.place(Some(&object).filter(|object| object.kind != DOCUMENT), &field);
         if let Some(line) = line_in_text {
-            place.line =
-                Some(source.file.outline().line_within(source.document, &source.field.extended(field.0), line));
+            place.line = source.file.line(source.file.outline().line_within(
+                source.document,
+                &source.field.extended(field.0),
+                line,
+            ));
         }
         place
     }

@@ -8,24 +8,20 @@ use linecard_intent::Field;
 use linecard_resolver::SecretData;
 use serde_json::Value;
 
-use super::manifest::{Fault, check_members};
+use super::manifest::{Fault, unknown_members};
 
 pub(super) fn secret_data(manifest: &Value) -> Result<SecretData, Fault> {
     if manifest.get("sops").is_some() {
         return Err(Fault::new(Field::dotted("sops"), "it is still encrypted"));
     }
-    check_members(
-        manifest,
-        &["apiVersion", "kind", "metadata", "type", "immutable", "data", "stringData"],
-        &Field::default(),
-    )?;
+    check_members(manifest, &["apiVersion", "kind", "metadata", "type", "immutable", "data", "stringData"])?;
     let mut data = decoded(manifest, "data")?;
     data.extend(texts(manifest, "stringData")?.into_iter().map(|(key, text)| (key, text.into_bytes())));
     Ok(data)
 }
 
 pub(super) fn config_map_data(manifest: &Value) -> Result<BTreeMap<String, String>, Fault> {
-    check_members(manifest, &["apiVersion", "kind", "metadata", "immutable", "data", "binaryData"], &Field::default())?;
+    check_members(manifest, &["apiVersion", "kind", "metadata", "immutable", "data", "binaryData"])?;
     texts(manifest, "data")
 }
 
@@ -36,6 +32,10 @@ pub(super) fn decoded(manifest: &Value, member: &str) -> Result<SecretData, Faul
         Err(_) => Err(Fault::new(Field::dotted(member).member(key), format!("this is not base64{advice}"))),
     };
     texts(manifest, member)?.into_iter().map(decode).collect()
+}
+
+fn check_members(manifest: &Value, known: &[&str]) -> Result<(), Fault> {
+    unknown_members(manifest, known, &Field::default()).into_iter().next().map_or(Ok(()), Err)
 }
 
 fn texts(manifest: &Value, member: &str) -> Result<BTreeMap<String, String>, Fault> {

@@ -6,6 +6,7 @@
 
 mod agenda;
 mod conclude;
+mod preview;
 mod safeguards;
 mod survey;
 mod tally;

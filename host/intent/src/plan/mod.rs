@@ -22,6 +22,7 @@ pub use aim::Aim;
 pub use batch::{Batch, Write, next_batch};
 pub use judge::{Decision, FamilyPlan, StrayChange, Terms};
 pub use observed::Observed;
+pub(crate) use observed::confidential;
 pub use party::{Absentees, Checked, Party, Seat, enrol};
 pub use restrain::{Unread, await_rollout, restrain};
 pub use standing::{Recalled, is_settled};

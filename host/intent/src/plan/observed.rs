@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Party;
 use crate::ledger::{FamilyRecord, Reading};
 use crate::vault::holds_secret;
-use crate::{Change, Leaves, Path, Shape, State, Vault, flatten};
+use crate::{Change, FamilyIntent, Leaves, Path, Shape, State, Vault, flatten};
 
 pub struct Observed {
     pub(super) leaves: Leaves,
@@ -21,6 +21,20 @@ pub(super) fn is_whole_list(leaf: &Value) -> bool {
     leaf.get(0).is_some_and(|entry| entry.is_object() && crate::Fingerprint::from_value(entry).is_none())
 }
 
+/// The leaves that hold a secret in the intent or in the ledger.
+pub(crate) fn confidential<'a>(
+    intents: impl Iterator<Item = &'a FamilyIntent>,
+    record: &'a FamilyRecord,
+) -> BTreeSet<Path> {
+    let wanted = intents.flat_map(|intent| &intent.leaves).map(|(path, leaf)| (path, &leaf.value));
+    let recorded = record.leaves.iter().flat_map(|(path, entry)| {
+        let seen = if let Reading::Value(seen) = &entry.seen { Some(seen) } else { None };
+        entry.applied.iter().chain(&entry.pending).chain(seen).map(move |value| (path, value))
+    });
+    let secret = wanted.chain(recorded).filter(|(path, value)| !path.is_entry() && holds_secret(value));
+    secret.map(|(path, _)| path.clone()).collect()
+}
+
 impl Observed {
     pub fn new(
         family: &str,
@@ -31,13 +45,7 @@ impl Observed {
         vault: &mut Vault,
     ) -> Self {
         let intents = parties.iter().filter_map(|party| party.intent.families.get(family));
-        let wanted = intents.flat_map(|intent| &intent.leaves).map(|(path, leaf)| (path, &leaf.value));
-        let recorded = record.leaves.iter().flat_map(|(path, entry)| {
-            let seen = if let Reading::Value(seen) = &entry.seen { Some(seen) } else { None };
-            entry.applied.iter().chain(&entry.pending).chain(seen).map(move |value| (path, value))
-        });
-        let secret = wanted.chain(recorded).filter(|(path, value)| !path.is_entry() && holds_secret(value));
-        Self::sealing(secret.map(|(path, _)| path.clone()).collect(), shape, state, vault)
+        Self::sealing(confidential(intents, record), shape, state, vault)
     }
 
     /// A later state of the same family, sealed alike so that the two compare.

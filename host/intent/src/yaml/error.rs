@@ -4,7 +4,7 @@ use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::ErrorKind;
 use serde_saphyr::{Error as Raw, ExternalMessageSource};
 
-use super::{MAX_DEPTH, MAX_DOCUMENTS, MAX_NODES, Outline, Position};
+use super::{MAX_ALIASED_NODES, MAX_DEPTH, MAX_DOCUMENTS, MAX_NODES, Outline, Position};
 use crate::{Field, ObjectName};
 
 pub(super) const DUPLICATE_KEY: &str = "duplicate key";
@@ -19,11 +19,13 @@ pub struct Error {
     /// Empty when the text is too broken to tell.
     pub field: Field,
     pub message: String,
+    /// The text is too large, deep or repetitive, so reading any more of it would be slow too.
+    pub is_over_limit: bool,
 }
 
 impl Error {
     pub(super) fn at_line(line: usize, message: impl Into<String>) -> Self {
-        Self { line, object: None, field: Field::default(), message: message.into() }
+        Self { line, object: None, field: Field::default(), message: message.into(), is_over_limit: false }
     }
 
     pub(super) fn new(raw: &Raw, text: &str) -> Self {
@@ -33,13 +35,14 @@ impl Error {
         });
         let raw = raw.original_error();
         let (object, field) = Outline::of(text).surroundings(position);
+        let is_over_limit = raw.budget_breach().is_some() || is_alias_limit(raw);
         let is_well_formed = matches!(raw, Raw::DuplicateMappingKey { .. } | Raw::Message { .. });
         let field = if is_well_formed { field } else { Field::default() };
         // It comes with text pasted from a web page, cannot be seen, and is often noticed a line late.
         let mut nearby = text.lines().take(position.line).skip(position.line.saturating_sub(2));
         let has_odd_space = !is_well_formed && nearby.any(|line| line.contains('\u{a0}'));
         let hint = if has_odd_space { "; this line or the one before holds a no-break space" } else { "" };
-        Self { line: position.line, object, field, message: cause(raw) + hint }
+        Self { line: position.line, object, field, message: cause(raw) + hint, is_over_limit }
     }
 }
 
@@ -57,16 +60,28 @@ fn cause(raw: &Raw) -> String {
         Raw::NullIntoString { .. } => "a key is empty or null",
         Raw::Unexpected { .. } => "a key is a map or a list; quote a value that starts with {{",
         Raw::RecursiveReferencesRequireWeakTypes { .. } => "an alias refers to the value that holds it",
-        Raw::AliasReplayLimitExceeded { .. }
-        | Raw::AliasExpansionLimitExceeded { .. }
-        | Raw::AliasReplayStackDepthExceeded { .. } => "aliases expand to too many values",
+        _ if is_alias_limit(raw) => {
+            return format!("aliases expand to too many values; the limit is {MAX_ALIASED_NODES}");
+        }
         _ => "this cannot be read as YAML; quote the value if it is text",
     };
     fixed.to_owned()
 }
 
+fn is_alias_limit(raw: &Raw) -> bool {
+    matches!(
+        raw,
+        Raw::AliasReplayLimitExceeded { .. }
+            | Raw::AliasExpansionLimitExceeded { .. }
+            | Raw::AliasReplayStackDepthExceeded { .. }
+    )
+}
+
 fn syntax(source: &ExternalMessageSource) -> String {
     match source {
+        ExternalMessageSource::Parser(error) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded { .. }) => {
+            too_deep()
+        }
         ExternalMessageSource::Parser(error) if !matches!(error.kind(), ErrorKind::UnexpectedCharacter { .. }) => {
             format!("invalid YAML: {}", error.info())
         }
@@ -74,9 +89,13 @@ fn syntax(source: &ExternalMessageSource) -> String {
     }
 }
 
+fn too_deep() -> String {
+    format!("values nest more than {MAX_DEPTH} levels deep")
+}
+
 fn limit(breach: &BudgetBreach) -> String {
     match breach {
-        BudgetBreach::Depth { .. } => format!("values nest more than {MAX_DEPTH} levels deep"),
+        BudgetBreach::Depth { .. } => too_deep(),
         BudgetBreach::Documents { .. } => format!("there are more than {MAX_DOCUMENTS} documents"),
         BudgetBreach::Nodes { .. } | BudgetBreach::Events { .. } => format!("there are more than {MAX_NODES} values"),
         _ => "aliases and merge keys expand to too many values".to_owned(),

@@ -1,11 +1,13 @@
-//! Where things are in a text. It is built only when a message needs a line.
+//! Where things are in a text, and how they are spelled.
 
 use std::collections::HashMap;
 
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
-use super::MAX_DEPTH;
+use super::{Ambiguity, MAX_DEPTH};
 use crate::{Field, ObjectName, Segment};
+
+const MERGE: &str = "<<";
 
 /// Both counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +38,7 @@ enum Shape {
     Scalar {
         text: String,
         is_literal: bool,
+        ambiguity: Option<Ambiguity>,
     },
     Alias(usize),
 }
@@ -52,8 +55,10 @@ impl Outline {
                 Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } if open.is_empty() && is_null(&value) => {
                     continue;
                 }
-                Event::Scalar { value, style, anchor_id, .. } => (
+                Event::Scalar { value, style, anchor_id, tag, .. } => (
                     Shape::Scalar {
+                        ambiguity: Ambiguity::of(&value)
+                            .filter(|_| tag.is_none() && matches!(style, ScalarStyle::Plain { .. })),
                         text: value.into_owned(),
                         is_literal: matches!(style, ScalarStyle::Literal { .. }),
                     },
@@ -88,7 +93,7 @@ impl Outline {
     pub fn line(&self, document: usize, field: &Field) -> usize {
         let Some((line, node, rest)) = self.descend(document, field) else { return 1 };
         match &node.shape {
-            Shape::Scalar { text, is_literal: true } if !rest.is_empty() => {
+            Shape::Scalar { text, is_literal: true, .. } if !rest.is_empty() => {
                 let inner = Self::of(text);
                 match inner.descend(0, &Field(rest.to_vec())) {
                     Some((found, _, left)) if left.len() < rest.len() => line + found,
@@ -106,6 +111,45 @@ impl Outline {
             Some((line, ..)) => line,
             None => 1,
         }
+    }
+
+    /// What kubectl would read otherwise in the value at `field`, each with its place within that value.
+    pub fn ambiguities(&self, document: usize, field: &Field) -> Vec<(Field, Ambiguity)> {
+        let mut found = Vec::new();
+        if let Some((_, node, [])) = self.descend(document, field) {
+            self.gather_ambiguities(node, &mut Field::default(), &mut found);
+        }
+        found
+    }
+
+    /// An alias to a map or a list is not followed: its faults are told where it is written.
+    fn gather_ambiguities(&self, node: &Node, at: &mut Field, found: &mut Vec<(Field, Ambiguity)>) {
+        found.extend(self.followed(node).ambiguity().map(|ambiguity| (at.clone(), ambiguity)));
+        let overridden = self.overridden_by_merge(node);
+        let members = self.members(node).filter_map(|(key, value)| {
+            let fault = key.ambiguity().or(overridden.contains(&key.text()?).then_some(Ambiguity::Merge));
+            Some((member(key.text()?), fault, value))
+        });
+        let items = self.items(node).enumerate().map(|(index, item)| (Segment::Index(index), None, item));
+        for (segment, fault, child) in members.chain(items) {
+            at.0.push(segment);
+            found.extend(fault.map(|ambiguity| (at.clone(), ambiguity)));
+            self.gather_ambiguities(child, at, found);
+            at.0.pop();
+        }
+    }
+
+    /// The keys written before `<<` that it also brings. To kubectl the later one wins, and in YAML the written one.
+    fn overridden_by_merge<'a>(&'a self, map: &'a Node) -> Vec<&'a str> {
+        let Some((_, merged)) = self.member(map, MERGE) else { return Vec::new() };
+        let earlier = self.members(map).filter_map(|(key, _)| key.text()).take_while(|name| *name != MERGE);
+        earlier.filter(|name| self.brings(merged, name, MAX_DEPTH)).collect()
+    }
+
+    fn brings(&self, merged: &Node, name: &str, depth: usize) -> bool {
+        let merged = self.followed(merged);
+        let mut inner = self.items(merged).chain(self.member(merged, MERGE).map(|(_, value)| value));
+        self.member(merged, name).is_some() || depth > 0 && inner.any(|node| self.brings(node, name, depth - 1))
     }
 
     fn descend<'a>(&self, document: usize, field: &'a Field) -> Option<(usize, &Node, &'a [Segment])> {
@@ -175,6 +219,13 @@ impl Outline {
 }
 
 impl Node {
+    fn ambiguity(&self) -> Option<Ambiguity> {
+        match self.shape {
+            Shape::Scalar { ambiguity, .. } => ambiguity,
+            _ => None,
+        }
+    }
+
     fn text(&self) -> Option<&str> {
         match &self.shape {
             Shape::Scalar { text, .. } => Some(text),

@@ -73,3 +73,20 @@ fn depth_and_alias_expansion_are_limited() {
     let bomb = format!("a0: &a0 x\n{}", (1..12).map(level).collect::<String>());
     assert!(document(&bomb).unwrap_err().message.contains("too many values"));
 }
+
+#[test]
+fn what_kubectl_reads_otherwise_is_found() {
+    let found = |text: &str| -> Vec<String> {
+        let found = Outline::of(text).ambiguities(0, &Field::default());
+        found.into_iter().map(|(field, ambiguity)| format!("{field} {ambiguity:?}")).collect()
+    };
+    let clear =
+        "[true, ~, 10, -3, 0, 0x1F, 1.5, '010', \"on\", !!str no, 1/0/1, 0011.2233.4455, 10.0.0.1, a_1, 1:30, nan]";
+    assert_eq!(found(clear), [""; 0]);
+    assert_eq!(found("{a: [x, Off], y: 1, c: tRUE}"), ["a[1] Boolean", "y Boolean", "c Keyword"]);
+    assert_eq!(
+        found("[010, 08, 1_000, 65000.100, 1e3]"),
+        ["[0] Number", "[1] Number", "[2] Number", "[3] Digits", "[4] Digits"]
+    );
+    assert_eq!(found("a: &a {k: 1}\nb: {<<: *a, k: 2}\nc: {j: 2, k: 2, <<: [*a]}"), ["c.k Merge"]);
+}

@@ -1,0 +1,109 @@
+//! Planning from a snapshot, with neither the secrets nor the key of their fingerprints.
+//!
+//! Each secret gets a stand-in that seals to the fingerprint which the snapshot and its ledger have for it. So a
+//! secret is taken to be what it was, and the rest of planning needs to know nothing of this.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::vault::replace_sealed;
+use crate::{Checked, Fingerprint, FingerprintKey, Key, SecretKeyRef, Secrets, State, Vault, digest, masked_path};
+
+/// Hex digits, which the patterns of most secret leaves allow.
+const STAND_IN_CHARS: usize = 16;
+
+/// The fingerprints that the intent's secrets had when a snapshot was taken. This is a stored format.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SecretIndex {
+    /// By `name/key` of the Secret.
+    references: BTreeMap<String, Fingerprint>,
+    /// By leaf, for what is written inline or worked out by a provider.
+    places: BTreeMap<String, Fingerprint>,
+}
+
+impl SecretIndex {
+    pub fn of(secrets: &Secrets, intents: &[Checked], vault: &mut Vault) -> Self {
+        let references = secrets.values.iter().filter_map(|(reference, value)| {
+            let sealed = vault.seal(&value.as_deref().ok()?.into());
+            Some((label(reference), Fingerprint::from_value(&sealed)?))
+        });
+        Self { references: references.collect(), places: places(intents) }
+    }
+}
+
+pub struct StandIns<'a> {
+    index: &'a SecretIndex,
+    values: BTreeMap<Fingerprint, Value>,
+}
+
+impl<'a> StandIns<'a> {
+    /// Puts a stand-in in the place of each of `secrets`.
+    pub fn new(index: &'a SecretIndex, secrets: &mut Secrets) -> Self {
+        let mut values = BTreeMap::new();
+        for (reference, value) in &mut secrets.values {
+            let Ok(text) = value else { continue };
+            let unheard_of = || Fingerprint { hex: digest([label(reference)]) };
+            let fingerprint = index.references.get(&label(reference)).cloned().unwrap_or_else(unheard_of);
+            *text = stand_in(&fingerprint);
+            values.insert(fingerprint, text.as_str().into());
+        }
+        Self { index, values }
+    }
+
+    /// Lets each other secret of `intents` stand in for the one that was in its place.
+    pub fn adopt(&mut self, intents: &[Checked], vault: &Vault) {
+        for (place, now) in places(intents) {
+            let former = self.index.places.get(&place).filter(|_| !self.values.contains_key(&now));
+            if let Some((former, value)) = former.zip(vault.unseal(now.to_value()).ok()) {
+                self.values.entry(former.clone()).or_insert(value);
+            }
+        }
+    }
+
+    /// Makes a sealed state fit for a provider.
+    pub fn fill(&mut self, state: &mut State) {
+        let Ok(()) = replace_sealed::<Infallible>(&mut state.config, &mut |fingerprint| {
+            Ok(self.values.entry(fingerprint).or_insert_with_key(|it| stand_in(it).into()).clone())
+        });
+    }
+
+    pub fn key(&self, mut base: FingerprintKey) -> FingerprintKey {
+        base.stand_ins =
+            Arc::new(self.values.iter().map(|(sealed, value)| (value.to_string(), sealed.clone())).collect());
+        base
+    }
+}
+
+fn stand_in(fingerprint: &Fingerprint) -> String {
+    format!("{:.STAND_IN_CHARS$}", fingerprint.hex)
+}
+
+fn label(reference: &SecretKeyRef) -> String {
+    format!("{}/{}", reference.name, reference.key)
+}
+
+fn places(intents: &[Checked]) -> BTreeMap<String, Fingerprint> {
+    let mut places = BTreeMap::new();
+    for (family, intent) in intents.iter().flat_map(|checked| &checked.families) {
+        for (path, leaf) in &intent.leaves {
+            // Entries whose keys are secret can only be told apart by where they are written.
+            let has_secret_key =
+                path.0.iter().flat_map(|step| &step.keys).any(|(_, key)| matches!(key, Key::Sealed(_)));
+            let written = has_secret_key.then(|| format!(" at {} {}", leaf.source.origin.object, leaf.source.field));
+            let mut count = 0;
+            let Ok(()) = replace_sealed::<Infallible>(&mut leaf.value.clone(), &mut |fingerprint| {
+                count += 1;
+                let place =
+                    format!("{family}.{}{} #{count}", masked_path(path), written.as_deref().unwrap_or_default());
+                places.entry(place).or_insert(fingerprint);
+                Ok(Value::Null)
+            });
+        }
+    }
+    places
+}

@@ -24,3 +24,29 @@ spec:
   platform: nxos
   credentialsRef:
     name: switch-login
+---
+apiVersion: linecard.dev/v1alpha1
+kind: Device
+metadata:
+  name: leaf2
+  labels:
+    role: leaf
+    site: Delft
+spec:
+  address: leaf2.example.com
+  platform: eos
+  credentialsRef:
+    name: switch-login
+---
+apiVersion: linecard.dev/v1alpha1
+kind: Device
+metadata:
+  name: spine1
+  labels:
+    role: spine
+    site: Delft
+spec:
+  address: 2001:db8::31
+  platform: sonic
+  credentialsRef:
+    name: switch-login

@@ -63,7 +63,9 @@ fn manifests_are_read_as_people_save_them() {
 
     let forms: [Vec<u8>; 10] = [
         json!({"apiVersion": "v1", "kind": "list", "items": objects}).to_string().into(),
-        text.replace("- id: 10", "- &staff\n            id: 10").replace("- id: 20", "- <<: *staff\n            id: 20").into(),
+        text.replace("- id: 10", "- &staff\n            id: 10")
+            .replace("- id: 20", "- <<: *staff\n            id: 20")
+            .into(),
         json!({"apiVersion": "v1", "kind": "List", "items": dumped}).to_string().into(),
         serde_json::to_string_pretty(&objects).unwrap().replace("  ", "\t").into(),
         objects.iter().map(|object| format!("{object:#}\n")).collect::<String>().into(),

@@ -6,6 +6,7 @@ mod apply;
 mod bad_input;
 mod desk;
 mod files;
+mod formats;
 mod inventory;
 mod repository;
 mod schema;

@@ -25,8 +25,8 @@ use std::process::ExitCode;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::commands::{Exit, apply, completion, import, operator, provider, render, snapshot, sync, validate};
 use crate::commands::operate::{drift, history, hold, rollback, rollout, status};
+use crate::commands::{Exit, apply, completion, import, operator, provider, render, snapshot, sync, validate};
 use crate::diagnostics::Reported;
 
 /// Keeps network devices configured as declared

@@ -32,6 +32,8 @@ pub(crate) struct Plan {
     pub(crate) created: Timestamp,
     /// As they were given to `-f`.
     pub(crate) files: Vec<PathBuf>,
+    /// It was made against a cluster, whose operator is the one to write the devices.
+    pub(crate) for_cluster: bool,
     pub(crate) totals: Totals,
     /// The names of devices with the same changes, largest group first.
     groups: Vec<Vec<String>>,
@@ -86,19 +88,20 @@ pub(crate) struct Native {
 struct Group<'a>(Vec<&'a DevicePlan>);
 
 impl Plan {
-    pub(crate) fn new(files: Vec<PathBuf>, mut devices: Vec<DevicePlan>) -> Self {
+    pub(crate) fn new(files: Vec<PathBuf>, for_cluster: bool, mut devices: Vec<DevicePlan>) -> Self {
         devices.sort_by(|one, other| one.name.cmp(&other.name));
         let mut totals = Totals::default();
         devices.iter().for_each(|device| totals.add(device));
         let groups = group(&devices).iter().map(|group| group.0.iter().map(|it| it.name.clone()).collect()).collect();
-        Self { created: Timestamp::now(), files, totals, groups, devices }
+        Self { created: Timestamp::now(), files, for_cluster, totals, groups, devices }
     }
 
     /// None for a plan made from the devices themselves.
-    fn age_of_snapshots(&self) -> Option<String> {
+    fn age_of_snapshots(&self, spell: impl Fn(&str) -> String) -> Option<String> {
         let taken = || self.devices.iter().filter_map(|device| Some((device.snapshot_taken?, &device.name)));
         let ((oldest, name), (newest, _)) = taken().min().zip(taken().max())?;
         let [most, least] = [oldest, newest].map(|taken| age(self.created.duration_since(taken)));
+        let name = spell(name);
         let ages = if most == least { most } else { format!("between {least} and {most}") };
         Some(format!(
             "Snapshots are {ages} old; the oldest is of {name}, from {oldest:.0}. Secrets are taken to be unchanged."

@@ -64,7 +64,9 @@ impl Importer<'_> {
         }
         let mut leaves = flatten(&family.shape, &sealed.config);
         let secret = leaves.iter().filter(|(path, value)| holds_secret(value) || family.shape.is_write_only(path));
-        for path in secret.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
+        // A device that took the place of this one would get the account with no password.
+        let secret = secret.map(|(path, _)| family.shape.account_around(path).unwrap_or_else(|| path.clone()));
+        for path in secret.collect::<Vec<_>>() {
             if take_branch(&mut leaves, &path) {
                 self.imported.secrets.insert(place(family, &path));
             }

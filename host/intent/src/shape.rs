@@ -101,6 +101,11 @@ impl Shape {
         !path.is_entry() && self.node(path).is_some_and(Node::holds_write_only)
     }
 
+    /// The entry around `path` that is an account, if there is one.
+    pub fn account_around(&self, path: &Path) -> Option<Path> {
+        path.enclosing_entries().find(|entry| self.node(entry).is_some_and(|node| node.account))
+    }
+
     /// Seals whatever the schema marks as secret in a document.
     pub fn seal(&self, document: &mut Value, vault: &mut Vault) {
         self.root.seal(document, vault);
@@ -130,6 +135,8 @@ pub(crate) struct Node {
     items: Option<Box<Node>>,
     pub(crate) keys: Vec<String>,
     whole: bool,
+    /// An entry of a list of accounts.
+    account: bool,
     pub(crate) secret: bool,
     write_only: bool,
     /// The member that `normalize` renames this one to.
@@ -217,7 +224,9 @@ impl<'a> Reader<'a> {
             self.read(others, node.other_members.get_or_insert_default(), depth + 1)?;
         }
         if let Some(items) = schema.get("items") {
-            self.read(items, node.items.get_or_insert_default(), depth + 1)?;
+            let item = node.items.get_or_insert_default();
+            item.account |= flag("x-linecard-accounts");
+            self.read(items, item, depth + 1)?;
         }
         let target = schema.get("$ref").map(|reference| self.follow(reference)).transpose()?;
         let branches = ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|it| schema.get(it)?.as_array()).flatten();

@@ -54,6 +54,8 @@ fn options() -> Options {
     budget.max_documents = MAX_DOCUMENTS;
     // One anchor for hundreds of ports is ordinary here. What aliases expand to is still limited.
     budget.enforce_alias_anchor_ratio = false;
+    (budget.max_aliases, budget.max_anchors, budget.max_merge_keys) = (MAX_NODES, MAX_NODES, MAX_NODES);
+    budget.max_recorded_anchor_events = MAX_ALIASED_NODES;
 
     let mut options = Options::default();
     options.budget = Some(budget);

@@ -80,6 +80,9 @@ fn list(node: &Node) -> Value {
         if node.whole {
             schema["x-linecard-whole"] = true.into();
         }
+        if node.accounts {
+            schema["x-linecard-accounts"] = true.into();
+        }
     }
     schema
 }

@@ -40,6 +40,8 @@ pub(crate) async fn run(mut args: Args) -> anyhow::Result<Exit> {
         args.input.files.clone_from(&saved.files);
     }
     ensure!(!args.input.files.is_empty(), "name the manifests to apply with -f");
+    let bypasses_operator = saved.as_ref().is_some_and(|plan| plan.for_cluster) && !args.input.uses_cluster();
+    ensure!(!bypasses_operator, "the plan was made against a cluster; add --cluster, or use kubectl linecard");
     let approvals = saved.map(|plan| {
         let planned = plan.devices.into_iter().filter(|device| !device.is_paused);
         planned.map(|device| (device.name.clone(), Approved::of(&device))).collect::<Approvals>()

@@ -17,8 +17,8 @@ use crate::output::{self, Document};
 use crate::state::file_name;
 use crate::{input, run};
 
-const SECRETS_ADVICE: &str = "These are secrets, so they are left out and stay as they are on the device. To manage one, \
-    put its value in a Secret\nlabelled linecard.dev/readable: \"true\", and write {$secretKeyRef: {name: SECRET, key: KEY}} \
+const SECRETS_ADVICE: &str = "These are secrets or hold one, so they are left out and stay as they are on the device. \
+    To manage one, put its value\nin a Secret labelled linecard.dev/readable: \"true\", and write {$secretKeyRef: {name: SECRET, key: KEY}} \
     in its place:";
 
 // With several paths after one -f, a name could not be told from a path.

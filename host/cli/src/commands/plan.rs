@@ -54,7 +54,7 @@ pub(crate) async fn run(mut args: Args) -> anyhow::Result<Exit> {
             run::plan(&mut Fleet::load(&args.input, Needs::Logins).await?, &args.options, showing).await?
         }
     };
-    let plan = Plan::new(args.input.files, devices);
+    let plan = Plan::new(args.input.files.clone(), args.input.uses_cluster(), devices);
     match args.output {
         Format::Text => terminal::print(&plan),
         Format::Markdown => console::say(&markdown::render(&plan)),

@@ -16,7 +16,7 @@ pub(crate) fn render(plan: &Plan) -> String {
             (counted(plan.totals.delete, "deletion"), counted(plan.totals.disruptive, "disruptive change"));
         parts.push(format!("> [!WARNING]\n> This plan has {deletions} and {disruptive}."));
     }
-    parts.extend(plan.age_of_snapshots());
+    parts.extend(plan.age_of_snapshots(code));
     let errors: Vec<_> = plan.devices.iter().flat_map(|device| device.errors.iter().cloned()).collect();
     parts.extend((!errors.is_empty()).then(|| format!("#### Errors\n\n{}", fenced("text", errors))));
     let paused = Group(plan.devices.iter().filter(|device| device.is_paused).collect());

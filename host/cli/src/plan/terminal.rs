@@ -31,7 +31,7 @@ pub(crate) fn print(plan: &Plan) {
         plain.into_iter().for_each(print_device);
     }
     console::say("");
-    plan.age_of_snapshots().inspect(|age| console::say(age));
+    plan.age_of_snapshots(str::to_owned).inspect(|age| console::say(age));
     console::say_in_tones([(Tone::Heading, plan.totals.sentence(Mode::Plan))]);
 }
 

@@ -4,7 +4,7 @@ use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::ErrorKind;
 use serde_saphyr::{Error as Raw, ExternalMessageSource};
 
-use super::{MAX_ALIASED_NODES, MAX_DEPTH, MAX_DOCUMENTS, MAX_NODES, Outline, Position};
+use super::{MAX_ALIASED_NODES, MAX_BYTES, MAX_DEPTH, MAX_DOCUMENTS, MAX_NODES, Outline, Position};
 use crate::{Field, ObjectName};
 
 pub(super) const DUPLICATE_KEY: &str = "duplicate key";
@@ -60,9 +60,7 @@ fn cause(raw: &Raw) -> String {
         Raw::NullIntoString { .. } => "a key is empty or null",
         Raw::Unexpected { .. } => "a key is a map or a list; quote a value that starts with {{",
         Raw::RecursiveReferencesRequireWeakTypes { .. } => "an alias refers to the value that holds it",
-        _ if is_alias_limit(raw) => {
-            return format!("aliases expand to too many values; the limit is {MAX_ALIASED_NODES}");
-        }
+        _ if is_alias_limit(raw) => return too_repetitive(),
         _ => "this cannot be read as YAML; quote the value if it is text",
     };
     fixed.to_owned()
@@ -89,6 +87,10 @@ fn syntax(source: &ExternalMessageSource) -> String {
     }
 }
 
+fn too_repetitive() -> String {
+    format!("aliases expand to too many values; the limits are {MAX_ALIASED_NODES} values and {} MiB", MAX_BYTES >> 20)
+}
+
 fn too_deep() -> String {
     format!("values nest more than {MAX_DEPTH} levels deep")
 }
@@ -98,6 +100,6 @@ fn limit(breach: &BudgetBreach) -> String {
         BudgetBreach::Depth { .. } => too_deep(),
         BudgetBreach::Documents { .. } => format!("there are more than {MAX_DOCUMENTS} documents"),
         BudgetBreach::Nodes { .. } | BudgetBreach::Events { .. } => format!("there are more than {MAX_NODES} values"),
-        _ => "aliases and merge keys expand to too many values".to_owned(),
+        _ => too_repetitive(),
     }
 }

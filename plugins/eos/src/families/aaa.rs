@@ -27,6 +27,7 @@ pub(crate) const USER: Family = Family::new("user", || {
         ],
     )
     .example(json!({"no_password": true}))
+    .accounts()
     .assess(lockout::account)
     .model("local_users")
 });

@@ -252,6 +252,11 @@ impl Node {
         Self { write_only: true, ..self }
     }
 
+    /// A list of accounts. Import leaves out an entry along with its secret, so that no copy of it lacks a password.
+    pub fn accounts(self) -> Self {
+        Self { accounts: true, ..self }
+    }
+
     /// A list that is owned, compared and written as one leaf. Its keys give its order.
     ///
     /// On a [`computed`] leaf, the element that holds its parts is replaced or removed with all that is in it.

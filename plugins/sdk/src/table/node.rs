@@ -32,6 +32,7 @@ pub struct Node {
     pub(crate) secret: bool,
     pub(crate) write_only: bool,
     pub(crate) whole: bool,
+    pub(crate) accounts: bool,
     pub(crate) ordered: bool,
     pub(crate) independent: bool,
     pub(crate) replaced: bool,

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use linecard_e2e::{
-    Arista, Cli, Cluster, Device, Fault, Nexus, Simulated, Sonic, Switch, assert_mentions, config, native,
-    secret, vlans, yaml,
+    Arista, Cli, Cluster, Device, Fault, Nexus, Simulated, Sonic, Switch, assert_mentions, config, native, secret,
+    vlans, yaml,
 };
 use linecard_test_support::shared;
 use serde_json::Value;
@@ -29,7 +29,9 @@ fn intent(imported: &str) -> Value {
 fn leaves(value: &Value, path: &str) -> BTreeSet<String> {
     match value {
         Value::Object(members) => members.iter().flat_map(|(name, it)| leaves(it, &format!("{path}/{name}"))).collect(),
-        Value::Array(items) => items.iter().enumerate().flat_map(|(index, it)| leaves(it, &format!("{path}/{index}"))).collect(),
+        Value::Array(items) => {
+            items.iter().enumerate().flat_map(|(index, it)| leaves(it, &format!("{path}/{index}"))).collect()
+        }
         scalar => [format!("{path}: {scalar}")].into(),
     }
 }
@@ -74,10 +76,12 @@ fn iosxe_imports_to_an_empty_plan_and_to_its_own_copy() {
     let [old, blank] = ["sw1"; 2].map(Switch::start);
     old.by_hand(&sample);
     let families = &["vlan", "vrf", "bgp", "ospf", "route_map", "access_list_extended", "interface_switchport"];
-    let notes = &["$secretKeyRef", "aaa.usernames[name=ops].secret", "snmp_server.snmp_communities[name=(secret)]"];
+    let notes = &["$secretKeyRef", "aaa.usernames[name=ops]\n", "snmp_server.snmp_communities[name=(secret)]"];
     let secrets = old.values("username/secret/secret");
     assert_eq!(secrets.len(), 2);
-    assert_round_trip(&old, &blank, Expected { families, notes, secrets, defaults: &[] });
+    let defaults = &["/clock/timezone_offset_minutes: 0", "/logging/trap_severity: \"informational\""];
+    assert_round_trip(&old, &blank, Expected { families, notes, secrets, defaults });
+    assert_eq!(blank.values("username/name"), ["admin"]);
 }
 
 #[test]
@@ -101,10 +105,15 @@ fn eos_imports_to_an_empty_plan_and_to_its_own_copy() {
     let left_out = ["interface Management1", "daemon TerminAttr", "transceiver ", "router bfd"];
     let sections = sample.split("\n!\n").filter(|section| !left_out.iter().any(|it| section.starts_with(it)));
     sections.for_each(|section| old.by_hand(section));
-    let secrets: Vec<_> = sample.lines().filter_map(|line| Some(line.split_once(" password 7 ")?.1.to_owned())).collect();
+    let secrets: Vec<_> =
+        sample.lines().filter_map(|line| Some(line.split_once(" password 7 ")?.1.to_owned())).collect();
     assert!(!secrets.is_empty());
     let families = &["vlan", "interface_ethernet", "mlag_configuration"];
-    assert_round_trip(&old, &blank, Expected { families, notes: &["$secretKeyRef"], secrets, defaults: &[] });
+    assert_round_trip(
+        &old,
+        &blank,
+        Expected { families, notes: &["local_users[name=ansible]"], secrets, defaults: &[] },
+    );
 }
 
 #[test]

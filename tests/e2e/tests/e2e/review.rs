@@ -168,6 +168,7 @@ fn against_a_cluster_files_are_laid_over_what_is_there() {
         live
     );
 
+    cli.run(&["apply", "--plan", "plan.json"]).fails(&["made against a cluster"]);
     switch.name_vlan(99, "BY_HAND");
     over(&["apply", "--plan", &path("plan.json")]).fails(&["has moved since", "nothing was applied"]);
     assert_eq!(cluster.object("DeviceConfig", "access").get()["metadata"]["generation"], 1);

@@ -29,6 +29,7 @@ pub(super) fn usernames() -> Node {
             ),
         ],
     )
+    .accounts()
     .check(|user| match user.get("secret").and(user.get("password")) {
         Some(_) => Err("a user has a secret or a password, not both".into()),
         None => Ok(()),

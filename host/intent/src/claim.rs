@@ -120,6 +120,27 @@ pub struct Claim {
 }
 
 impl Claim {
+    /// An active claim in native terms and with the usual policy, for intent that no object in a cluster stands behind.
+    pub fn native(object: ObjectName, edition: String, layers: Vec<Layer>) -> Self {
+        let families =
+            layers.iter().flat_map(|it| it.families.keys().map(|name| (name.clone(), it.origin.field_of(name))));
+        Self {
+            object,
+            uid: String::new(),
+            edition,
+            model: Model::Native,
+            families: families.collect(),
+            layers,
+            problems: Vec::new(),
+            rests_on: Vec::new(),
+            policy: Policy::default(),
+            stage: Stage::Active,
+            prerequisite: false,
+            retry: None,
+            shown_applied: BTreeMap::new(),
+        }
+    }
+
     /// Its intent, read as the common model. None if it asks for nothing.
     pub fn fragment(&self, secrets: &Secrets, vault: &mut Vault) -> Result<Option<Fragment>, Vec<Problem>> {
         match &self.stage {

@@ -8,8 +8,8 @@ use linecard_engine::{
     StoreError, Tape,
 };
 use linecard_intent::{
-    Claim, Failure, FailureKind, Field, FingerprintKey, Layer, Leaves, ObjectName, Origin, Policy, Rank, Scrubber,
-    Stage, Vault, flatten,
+    Claim, Failure, FailureKind, Field, FingerprintKey, Layer, Leaves, ObjectName, Origin, Rank, Scrubber, Vault,
+    flatten,
 };
 use serde_json::Value;
 
@@ -42,21 +42,8 @@ impl LedgerStore for Ledger {
 pub(crate) fn claim(name: &str, families: &Families) -> Claim {
     let object = ObjectName::new("example", name);
     let origin = Origin { object: object.clone(), rank: Rank::Config, field: Field::default() };
-    Claim {
-        model: linecard_intent::Model::Native,
-        object,
-        uid: String::new(),
-        edition: linecard_intent::digest([Value::from(families.clone()).to_string()]),
-        families: families.keys().map(|family| (family.clone(), Field::default().member(family))).collect(),
-        layers: vec![Layer { origin, families: families.clone() }],
-        problems: Vec::new(),
-        rests_on: Vec::new(),
-        policy: Policy::default(),
-        stage: Stage::Active,
-        prerequisite: false,
-        retry: None,
-        shown_applied: BTreeMap::new(),
-    }
+    let edition = linecard_intent::digest([Value::from(families.clone()).to_string()]);
+    Claim::native(object, edition, vec![Layer { origin, families: families.clone() }])
 }
 
 pub(crate) struct Bench {

@@ -61,21 +61,8 @@ fn merge_layers(layers: &[Layer], vault: &mut Vault) -> Result<FamilyIntent, Vec
 }
 
 pub(crate) fn claim(name: &str, document: Value) -> Claim {
-    Claim {
-        model: linecard_intent::Model::Native,
-        object: ObjectName::new("Config", name),
-        uid: name.to_owned(),
-        edition: document.to_string(),
-        families: BTreeMap::new(),
-        layers: vec![layer(name, document)],
-        problems: Vec::new(),
-        rests_on: Vec::new(),
-        policy: Policy::default(),
-        stage: Stage::Active,
-        prerequisite: false,
-        retry: None,
-        shown_applied: BTreeMap::new(),
-    }
+    let claim = Claim::native(ObjectName::new("Config", name), document.to_string(), vec![layer(name, document)]);
+    Claim { uid: name.to_owned(), ..claim }
 }
 
 pub(crate) fn with(mut claim: Claim, change: impl FnOnce(&mut Claim)) -> Claim {

@@ -70,7 +70,8 @@ impl<'a> Checker<'a> {
     /// By the claim's position. One that is native, or has no intent to check, is left out.
     ///
     /// Fragments look each other up, so the values of one that will not be written could reach the device through
-    /// another. They are lowered again without it, until all that remain will be written.
+    /// another. They are lowered again without it, until all that remain will be written. Checking
+    /// the result costs a call for each family, so that is done again only where the result has changed.
     async fn common(&mut self, claims: &[Claim]) -> BTreeMap<usize, Outcome> {
         let (mut outcomes, mut in_force) = (BTreeMap::new(), Fragments::new());
         let is_sound = |(_, claim): &(usize, &Claim)| claim.model == Model::Common && claim.problems.is_empty();
@@ -80,13 +81,19 @@ impl<'a> Checker<'a> {
                 Err(problems) => drop(outcomes.insert(seat, Err(problems))),
             }
         }
+        let mut checked: BTreeMap<usize, Lowered> = BTreeMap::new();
         while !in_force.is_empty() {
             let answers = lower_all(self.lineup.platform(), &in_force, &mut self.crew, self.vault).await;
             for ((seat, (claim, fragment)), answer) in in_force.iter().zip(answers) {
                 let outcome = match (answer, unfounded(claim, claims, &in_force)) {
                     (Err(problems), _) => Err(problems),
                     (Ok(_), Some(problem)) => Err(vec![problem]),
-                    (Ok(lowered), None) => self.lowered(claim, fragment, &lowered).await,
+                    (Ok(lowered), None) if checked.get(seat) == Some(&lowered) => continue,
+                    (Ok(lowered), None) => {
+                        let outcome = self.lowered(claim, fragment, &lowered).await;
+                        checked.insert(*seat, lowered);
+                        outcome
+                    }
                 };
                 outcomes.insert(*seat, outcome);
             }

@@ -98,8 +98,7 @@ spec:
                     description:
                       description: Free text.
                       maxLength: 255
-                      minLength: 1
-                      pattern: ^[^\x00-\x1f\x7f]+$
+                      pattern: ^[^\x00-\x1f\x7f]*$
                       type: string
                     destinationAddress:
                       description: A prefix, or 0.0.0.0/0 for any.

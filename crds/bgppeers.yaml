@@ -219,8 +219,7 @@ spec:
               description:
                 description: Free text.
                 maxLength: 255
-                minLength: 1
-                pattern: ^[^\x00-\x1f\x7f]+$
+                pattern: ^[^\x00-\x1f\x7f]*$
                 type: string
               deviceRef:
                 description: The Device to configure.

@@ -51,7 +51,7 @@ spec:
                     description: IPv4 routes.
                     properties:
                       enabled:
-                        description: Whether the address family is configured. True if omitted.
+                        description: With false, the rest of this map has no effect. True if omitted.
                         type: boolean
                       multipath:
                         description: Load sharing over equal paths.
@@ -131,7 +131,7 @@ spec:
                     description: IPv6 routes.
                     properties:
                       enabled:
-                        description: Whether the address family is configured. True if omitted.
+                        description: With false, the rest of this map has no effect. True if omitted.
                         type: boolean
                       multipath:
                         description: Load sharing over equal paths.
@@ -211,7 +211,7 @@ spec:
                     description: EVPN routes. In a VRF, its own routes are announced as such.
                     properties:
                       enabled:
-                        description: Whether the address family is configured. True if omitted.
+                        description: With false, the rest of this map has no effect. True if omitted.
                         type: boolean
                       multipath:
                         description: Load sharing over equal paths.

@@ -41,10 +41,10 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: One VNI on the VTEP.
+        description: One VNI on the device's tunnel endpoint.
         properties:
           spec:
-            description: One VNI on the VTEP.
+            description: One VNI on the device's tunnel endpoint.
             properties:
               allowLockout:
                 description: Allow changes that could cut off Linecard's own access to the device.

@@ -158,8 +158,7 @@ spec:
               description:
                 description: Free text.
                 maxLength: 255
-                minLength: 1
-                pattern: ^[^\x00-\x1f\x7f]+$
+                pattern: ^[^\x00-\x1f\x7f]*$
                 type: string
               deviceRef:
                 description: The Device to configure.
@@ -209,7 +208,7 @@ spec:
                     maxItems: 64
                     type: array
                   anycastGateway:
-                    description: Every leaf answers for these addresses. It needs a VTEP's anycastGatewayMac.
+                    description: Every leaf answers for these addresses, with the device's anycast MAC address.
                     type: boolean
                   dhcpRelay:
                     description: Pass DHCP requests on.

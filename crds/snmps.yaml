@@ -97,8 +97,7 @@ spec:
               contact:
                 description: Whom to ask.
                 maxLength: 255
-                minLength: 1
-                pattern: ^[^\x00-\x1f\x7f]+$
+                pattern: ^[^\x00-\x1f\x7f]*$
                 type: string
               deletionPolicy:
                 description: "What deleting this object does to the device: Orphan leaves it as it is, Delete takes the configuration off. Defaults to Orphan, and to Delete for the typed kinds such as VLAN."
@@ -211,8 +210,7 @@ spec:
               location:
                 description: Where it stands.
                 maxLength: 255
-                minLength: 1
-                pattern: ^[^\x00-\x1f\x7f]+$
+                pattern: ^[^\x00-\x1f\x7f]*$
                 type: string
               sourceInterfaceName:
                 description: The interface to send from, by its name on the device.
@@ -225,7 +223,7 @@ spec:
                 items:
                   maxLength: 255
                   minLength: 1
-                  pattern: ^[^\x00-\x1f\x7f]+$
+                  pattern: ^[^\x00-\x1f\x7f]*$
                   type: string
                 maxItems: 256
                 type: array

@@ -85,7 +85,7 @@ spec:
                 items:
                   properties:
                     name:
-                      description: As the platform names it.
+                      description: As the platform names it, or default for the device's own log.
                       maxLength: 63
                       minLength: 1
                       pattern: ^[!-~]+$

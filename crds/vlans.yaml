@@ -97,8 +97,7 @@ spec:
               name:
                 description: Its name on the device.
                 maxLength: 128
-                minLength: 1
-                pattern: ^[!-~]+$
+                pattern: ^[^\x00-\x1f\x7f]*$
                 type: string
               writeStartup:
                 description: Save the running configuration as the startup one after a change.

@@ -5,16 +5,19 @@
 #   x-linecard-written-as  the name of this property in a kind's spec
 #   x-linecard-refers-to   in a kind's spec this value is {name: OBJECT}, and stands for that object's first key
 #   x-linecard-names       the same, where the spec has the object's bare name
+#   x-linecard-uses        this value is the first key of an object of that kind, or turns on what that kind provides. The
+#                          object need not exist, but one that does is removed only after this one
 #   x-linecard-from        in a kind's spec the value comes from a secret, a text source or a TLS Secret
 #   x-linecard-needs       on a section: kinds whose object in the same VRF is removed only after this one
 #   x-linecard-rules       CEL rules for admission, in the terms of a kind's spec
 #   x-linecard-columns     on a section: the members of a kind's spec that kubectl shows; x-linecard-live-columns, of its status
 # A default fills in an omitted key. Any other omitted field is left as it is on the device, unless it says otherwise.
+# Where a text may be empty, that is the same as omitting it.
 
 $defs:
   flag: &flag {type: boolean}
   word: &word {type: string, minLength: 1, maxLength: 63, pattern: '^[!-~]+$'}
-  line: &line {type: string, minLength: 1, maxLength: 255, pattern: '^[^\x00-\x1f\x7f]+$'}
+  text: &text {type: string, maxLength: 255, pattern: '^[^\x00-\x1f\x7f]*$'}
   ipv4: &ipv4 {type: string, maxLength: 15, pattern: '^([0-9]{1,3}\.){3}[0-9]{1,3}$', x-linecard-rules: [{rule: "isIP(self)", message: must be an IPv4 address}]}
   ip: &ip {type: string, minLength: 2, maxLength: 45, pattern: '^[0-9A-Fa-f:.]+$', x-linecard-rules: [{rule: "isIP(self)", message: must be an IP address}]}
   host: &host {type: string, minLength: 1, maxLength: 253, pattern: '^[0-9A-Za-z:._-]+$'}
@@ -37,10 +40,11 @@ $defs:
     enum: [Debug, Info, Notice, Warning, Error, Critical, Alert, Emergency]
   interface: &interface {<<: *word, x-linecard-refers-to: Interface}
   vlan: &vlan {<<: *vlanId, x-linecard-refers-to: VLAN, x-linecard-written-as: vlanRef}
+  carriedVlan: &carriedVlan {<<: *vlanId, x-linecard-uses: VLAN}
   vrf: &vrf {<<: *word, x-linecard-refers-to: VRF, x-linecard-written-as: vrfRef}
   vrfKey: &vrfKey {<<: *vrf, default: default, description: "The VRF, if not the default one."}
-  vrfName: &vrfName {<<: *word, description: "The VRF to reach it in, by its name on the device."}
-  sourceInterfaceName: &sourceInterfaceName {<<: *word, description: "The interface to send from, by its name on the device."}
+  vrfName: &vrfName {<<: *word, x-linecard-uses: VRF, description: "The VRF to reach it in, by its name on the device."}
+  sourceInterfaceName: &sourceInterfaceName {<<: *word, x-linecard-uses: Interface, description: "The interface to send from, by its name on the device."}
   policy: &policy {<<: *word, x-linecard-refers-to: RoutingPolicy}
   direction: &direction {type: string, enum: [Import, Export, Both], description: Which way it applies.}
   maximumPaths: &maximumPaths {type: integer, minimum: 1, maximum: 64, description: How many equal paths to use.}
@@ -64,7 +68,7 @@ $defs:
   unicast: &unicast
     type: object
     properties:
-      enabled: {<<: *flag, description: Whether the address family is configured. True if omitted.}
+      enabled: {<<: *flag, description: "With false, the rest of this map has no effect. True if omitted."}
       multipath: *multipath
       networks: {description: Prefixes to announce., type: array, maxItems: 1024, items: *prefix}
       redistributeConnected: {<<: *redistribution, description: Announce the connected subnets.}
@@ -105,7 +109,7 @@ properties:
       required: [id]
       properties:
         id: {<<: *vlanId, description: Its number.}
-        name: {<<: *word, maxLength: 128, description: Its name on the device.}
+        name: {<<: *text, maxLength: 128, description: Its name on the device.}
         adminState: {type: string, enum: [Active, Suspended], description: Whether it forwards.}
 
   vrfs:
@@ -119,7 +123,7 @@ properties:
       required: [name]
       properties:
         name: {<<: *word, description: Its name on the device.}
-        description: {<<: *line, description: Free text.}
+        description: {<<: *text, description: Free text.}
         vni: {type: integer, minimum: 1, maximum: 16777215, description: Its Layer 3 VNI.}
         routeDistinguisher: {<<: *tag, description: As ASN:NUMBER or ADDRESS:NUMBER.}
         routeTargets:
@@ -169,7 +173,7 @@ properties:
           description: Its name on the device. For all but a physical port only the number at its end counts, so one name serves every platform.
         type: {type: string, enum: [Physical, Loopback, Aggregate, RoutedVLAN], description: What it is.}
         adminState: {type: string, enum: [Up, Down], description: Whether it is enabled.}
-        description: {<<: *line, description: Free text.}
+        description: {<<: *text, description: Free text.}
         mtu: {type: integer, minimum: 576, maximum: 9216, description: "The largest packet, in bytes."}
         vlan: {<<: *vlan, description: The VLAN that a RoutedVLAN routes.}
         vrf: {<<: *vrf, description: "The VRF, if not the default one."}
@@ -184,15 +188,15 @@ properties:
           required: [mode]
           properties:
             mode: {type: string, enum: [Access, Trunk], description: Whether it carries one VLAN or several.}
-            accessVlan: {<<: *vlanId, description: The VLAN of an access port.}
-            nativeVlan: {<<: *vlanId, description: The untagged VLAN of a trunk.}
-            allowedVlans: {description: The VLANs of a trunk., type: array, maxItems: 4094, items: *vlanId}
+            accessVlan: {<<: *carriedVlan, description: The VLAN of an access port.}
+            nativeVlan: {<<: *carriedVlan, description: The untagged VLAN of a trunk.}
+            allowedVlans: {description: The VLANs of a trunk., type: array, maxItems: 4094, items: *carriedVlan}
         ipv4:
           description: Makes it a Layer 3 interface.
           type: object
           properties:
             addresses: {description: "Each with its prefix length, the primary first.", type: array, maxItems: 64, items: *ipv4Prefix}
-            anycastGateway: {<<: *flag, description: Every leaf answers for these addresses. It needs a VTEP's anycastGatewayMac.}
+            anycastGateway: {<<: *flag, x-linecard-uses: VTEP, description: "Every leaf answers for these addresses, with the device's anycast MAC address."}
             unnumbered:
               description: Borrow the address of another interface.
               type: object
@@ -300,7 +304,7 @@ properties:
               description: EVPN routes. In a VRF, its own routes are announced as such.
               type: object
               properties:
-                enabled: {<<: *flag, description: Whether the address family is configured. True if omitted.}
+                enabled: {<<: *flag, description: "With false, the rest of this map has no effect. True if omitted."}
                 multipath: *multipath
                 routeTargetPolicy:
                   description: What to keep.
@@ -323,7 +327,7 @@ properties:
         address: {<<: *ip, description: Its address.}
         vrf: *vrfKey
         asNumber: *asn
-        description: {<<: *line, description: Free text.}
+        description: {<<: *text, description: Free text.}
         password: {<<: *secret, x-linecard-from: secret, description: The TCP MD5 key.}
         ebgpMultihop: {type: integer, minimum: 2, maximum: 255, description: How many hops away an external peer may be.}
         localAddress:
@@ -463,7 +467,7 @@ properties:
               destinationAddress: {<<: *prefix, description: "A prefix, or 0.0.0.0/0 for any."}
               sourcePort: {<<: *ports, description: For TCP and UDP.}
               destinationPort: {<<: *ports, description: For TCP and UDP.}
-              description: {<<: *line, description: Free text.}
+              description: {<<: *text, description: Free text.}
 
   prefixSets:
     x-linecard-kind: PrefixSet
@@ -562,7 +566,7 @@ properties:
     x-linecard-keys: [vni]
     type: array
     items:
-      description: One VNI on the VTEP.
+      description: One VNI on the device's tunnel endpoint.
       x-linecard-rules:
         - rule: "self.type == 'Routed' || has(self.vlanRef)"
           message: a Bridged instance needs a vlanRef
@@ -659,17 +663,17 @@ properties:
         items:
           type: object
           required: [name, severity]
-          properties: {name: {<<: *word, description: As the platform names it.}, severity: *severity}
+          properties: {name: {<<: *word, description: "As the platform names it, or default for the device's own log."}, severity: *severity}
 
   snmp:
     x-linecard-kind: SNMP
     description: The SNMP agent.
     type: object
     properties:
-      contact: {<<: *line, description: Whom to ask.}
-      location: {<<: *line, description: Where it stands.}
+      contact: {<<: *text, description: Whom to ask.}
+      location: {<<: *text, description: Where it stands.}
       sourceInterfaceName: *sourceInterfaceName
-      traps: {description: "The notifications to send, as the platform names them.", type: array, maxItems: 256, items: *line}
+      traps: {description: "The notifications to send, as the platform names them.", type: array, maxItems: 256, items: {<<: *text, minLength: 1}}
       communities:
         description: Who may ask.
         type: array
@@ -681,7 +685,7 @@ properties:
           properties:
             name: {<<: *secret, description: The community string.}
             group: {<<: *word, description: "network-operator or ro to read, network-admin or rw to write too. It reads if omitted."}
-            aclName: {<<: *word, description: The access list that limits it.}
+            aclName: {<<: *word, x-linecard-uses: AccessControlList, description: The access list that limits it.}
       hosts:
         description: Where to send notifications.
         type: array
@@ -767,7 +771,7 @@ properties:
         properties:
           enabled: {<<: *flag, description: Whether it runs.}
           port: {type: integer, minimum: 1024, maximum: 65535, description: Its port.}
-          certificateId: {<<: *word, description: "The certificate that it shows, by its name on the device."}
+          certificateId: {<<: *word, x-linecard-uses: Certificate, description: "The certificate that it shows, by its name on the device."}
           vrfName: *vrfName
           gnmi:
             description: gNMI on that server.

@@ -66,7 +66,8 @@ impl Fragment {
         let merged =
             if problems.is_empty() { merge_with_sources(&SHAPE, WHOLE_LAYER, &admitted, vault) } else { Err(problems) };
         let restate = |it: Problem| Problem { field: kinds::as_written(&it.object, &it.field), ..it };
-        let (intent, sources) = merged.map_err(|problems| problems.into_iter().map(restate).collect::<Vec<_>>())?;
+        let (mut intent, sources) = merged.map_err(|problems| problems.into_iter().map(restate).collect::<Vec<_>>())?;
+        omit_empty_texts(&mut intent.document);
         Ok(sources.map(|sources| Self { document: intent.document, sources }))
     }
 
@@ -137,6 +138,18 @@ fn fill_in_keys(schema: &Value, section: &mut Value) {
     }
 }
 
+/// No device tells an empty description from none. This follows the merge, so that an empty text hides a lower layer's.
+fn omit_empty_texts(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(omit_empty_texts),
+        Value::Object(members) => {
+            members.retain(|_, member| member != "");
+            members.values_mut().for_each(omit_empty_texts);
+        }
+        _ => {}
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -161,6 +174,14 @@ mod tests {
         assert_eq!(peer.ok().unwrap().document["bgpPeers"][0]["vrf"], "default");
         let problems = fragment(&json!({"vlans": [{"id": 1, "nam": "a"}]}), &mut vault()).err().unwrap();
         assert_eq!(problems[0].to_string(), r#"Kind/one: in.vlans[0].nam: unknown field; did you mean "name"?"#);
+    }
+
+    #[test]
+    fn an_empty_text_is_an_omitted_one_but_no_name_may_be_empty() {
+        let vrf = fragment(&json!({"vrfs": [{"name": "RED", "description": ""}]}), &mut vault());
+        assert_eq!(vrf.ok().unwrap().document, json!({"vrfs": [{"name": "RED"}]}));
+        let problems = fragment(&json!({"vrfs": [{"name": ""}]}), &mut vault()).err().unwrap();
+        assert_eq!(problems[0].field.to_string(), "in.vrfs[0].name");
     }
 
     #[test]

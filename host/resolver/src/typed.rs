@@ -1,5 +1,7 @@
 //! Objects of the typed kinds as fragments of the common model, with their references looked up.
 
+mod removal;
+
 use std::collections::BTreeMap;
 
 use linecard_api::{ConfigMapRef, DeviceConfig, Reference, SETTINGS};
@@ -8,6 +10,7 @@ use linecard_intent::{Field, Layer, ObjectName, Origin, Problem, ProblemKind, Ra
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use self::removal::{Leaving, still_needed};
 use crate::{Catalog, object_name, refuse_foreign};
 
 const SECRET: &str = "$secretKeyRef";
@@ -25,49 +28,40 @@ pub(crate) fn read(
     catalog: &dyn Catalog,
 ) -> (BTreeMap<ObjectName, Typed>, BTreeMap<ObjectName, ObjectName>) {
     let objects: Objects = configs.iter().filter(|it| it.kind.is_typed()).map(|it| (object_name(it), *it)).collect();
-    let (mut layers, mut rests_on) = (Vec::new(), BTreeMap::new());
+    let (mut typed, mut holds, leaving) = (BTreeMap::new(), BTreeMap::new(), Leaving::among(&objects));
     for (name, config) in &objects {
-        let mut reader = Reader { config, objects: &objects, catalog, problems: Vec::new(), rests_on: Vec::new() };
-        layers.extend(config.kind.section().map(|section| (name, reader.layer(section))));
-        rests_on.insert(name.clone(), reader.rests_on);
+        let Some(section) = config.kind.section() else { continue };
+        let (problems, rests_on, uses) = Default::default();
+        let mut reader = Reader { config, objects: &objects, leaving: &leaving, catalog, problems, rests_on, uses };
+        let layer = reader.layer(section);
+        holds.insert(name, [reader.rests_on.clone(), reader.uses].concat());
+        typed.insert(name.clone(), Typed { layer, rests_on: reader.rests_on, is_needed: false });
     }
-    let kept_for = still_needed(&objects, &rests_on);
-    let typed = |(name, layer): (&ObjectName, _)| {
-        let rests_on = rests_on.remove(name).unwrap_or_default();
-        (name.clone(), Typed { layer, rests_on, is_needed: kept_for.contains_key(name) })
-    };
-    (layers.into_iter().map(typed).collect(), kept_for)
+    let kept_for = still_needed(&objects, &holds);
+    typed.iter_mut().for_each(|(name, it)| it.is_needed = kept_for.contains_key(name));
+    (typed, kept_for)
 }
 
 type Objects<'a> = BTreeMap<ObjectName, &'a DeviceConfig>;
-
-fn still_needed(
-    objects: &Objects,
-    rests_on: &BTreeMap<ObjectName, Vec<ObjectName>>,
-) -> BTreeMap<ObjectName, ObjectName> {
-    let is_leaving = |name: &&ObjectName| objects.get(name).is_some_and(|it| it.is_terminating());
-    let (mut kept_for, mut staying) = (BTreeMap::new(), Vec::from_iter(objects.keys().filter(|it| !is_leaving(it))));
-    while let Some(user) = staying.pop() {
-        for used in rests_on.get(user).into_iter().flatten().filter(is_leaving) {
-            if !kept_for.contains_key(used) {
-                kept_for.insert(used.clone(), user.clone());
-                staying.push(used);
-            }
-        }
-    }
-    kept_for
-}
 
 fn member<'c>(config: &'c DeviceConfig, name: &str) -> Option<&'c Value> {
     config.spec.source.inline.as_ref()?.get(name)
 }
 
+/// The value by which the model knows an object. A kind of which a device has only one has none.
+fn key(config: &DeviceConfig) -> Option<&Value> {
+    member(config, config.kind.section()?.key()?)
+}
+
 struct Reader<'a> {
     config: &'a DeviceConfig,
     objects: &'a Objects<'a>,
+    leaving: &'a Leaving<'a>,
     catalog: &'a dyn Catalog,
     problems: Vec<Problem>,
     rests_on: Vec<ObjectName>,
+    /// Deleted objects that it does not wait for, but that must outlast it.
+    uses: Vec<ObjectName>,
 }
 
 impl Reader<'_> {
@@ -109,6 +103,9 @@ impl Reader<'_> {
     }
 
     fn value(&mut self, schema: &Value, written: &Value, field: &Field) -> Value {
+        if let Some(section) = Section::used_by(schema) {
+            self.uses.extend(self.leaving.providing(section, written).cloned());
+        }
         match (Tie::of(schema), written) {
             (Some(tie), _) => self.tied(tie, written, field),
             (_, Value::Object(members)) if schema["type"] == "object" => self.members(schema, members, field),
@@ -147,10 +144,9 @@ impl Reader<'_> {
         found.map_err(|problem| self.problems.push(problem)).unwrap_or_default()
     }
 
-    /// The value by which the model knows another object.
     fn key_of(&mut self, kind: &str, name: &str, field: &Field) -> Result<Value, Problem> {
         let other = ObjectName::new(kind, name);
-        let key = self.objects.get(&other).and_then(|it| member(it, it.kind.section()?.key()?)).cloned();
+        let key = self.objects.get(&other).and_then(|it| key(it)).cloned();
         let message = format!("waits for {other}, which does not exist or is for another device");
         self.rests_on.push(other);
         key.ok_or_else(|| Problem { kind: ProblemKind::Awaited, ..self.invalid(field, message) })

@@ -47,6 +47,11 @@ impl Section {
         self.names("x-linecard-needs")
     }
 
+    /// The kind whose object a value of this schema relies on, if there is such an object.
+    pub fn used_by(schema: &Value) -> Option<Self> {
+        Self::of(schema["x-linecard-uses"].as_str()?)
+    }
+
     /// The members of its spec that kubectl shows.
     pub fn columns(self) -> impl Iterator<Item = &'static str> {
         self.names("x-linecard-columns")

@@ -86,6 +86,39 @@ fn an_object_waits_for_what_it_names_and_what_is_named_waits_to_go() {
 }
 
 #[test]
+fn a_vlan_outlasts_the_ports_that_carry_it_though_they_do_not_wait_for_it() {
+    let cluster = Cluster::shared();
+    let switch = cluster.switch("leaf1");
+    let port = |number: u8, switchport: &str| {
+        let spec = format!("name: GigabitEthernet1/0/{number}\ntype: Physical\nswitchport: {{{switchport}}}");
+        let port = cluster.apply(typed("Interface", &format!("port-{number}"), &spec));
+        port.reaches("InSync");
+        port
+    };
+    let access = port(1, "mode: Access, accessVlan: 10");
+    port(2, "mode: Trunk, allowedVlans: [20, 30]");
+    let vlan = |name: &str, id: u16| cluster.apply(typed("VLAN", name, &format!("id: {id}\nname: V{id}")));
+    let [staff, guest, unused, twin, _] =
+        [("staff", 10), ("guest", 20), ("unused", 40), ("twin", 30), ("other-twin", 30)].map(|(name, id)| {
+            let vlan = vlan(name, id);
+            vlan.reaches("InSync");
+            vlan
+        });
+
+    staff.delete().reports("InUse").saying(&["Interface/port-1"]);
+    guest.delete().reports("InUse").saying(&["Interface/port-2"]);
+    unused.delete().goes();
+    twin.delete().goes();
+    assert_eq!(switch.vlans(), ["10 V10", "20 V20", "30 V30"]);
+
+    access.delete().goes();
+    staff.goes();
+    port(2, "mode: Trunk, allowedVlans: [30]");
+    guest.goes();
+    assert_eq!(switch.vlans(), ["30 V30"]);
+}
+
+#[test]
 fn an_edit_that_is_not_written_does_not_reach_the_device_through_what_names_it() {
     let cluster = Cluster::shared();
     let switch = cluster.switch("leaf1");
@@ -99,7 +132,7 @@ fn an_edit_that_is_not_written_does_not_reach_the_device_through_what_names_it()
     route.reports("WaitingForReference").saying(&["VRF/red, which is a dry run"]);
     cluster.apply(typed("VRF", "red", "name: RED"));
     route.reaches("InSync");
-    cluster.apply(typed("VRF", "red", "name: BLUE\nvni: 5000"));
+    cluster.apply(typed("VRF", "red", "name: BLUE\nvni: 100"));
     route.reports("WaitingForReference").saying(&["VRF/red, which has a fault"]);
     assert_eq!(switch.show(), before);
 }
@@ -134,10 +167,7 @@ fn faults_drift_and_conflicts_are_told_in_the_objects_own_terms() {
 
     let long = format!("name: {}", "R".repeat(40));
     cluster.apply(typed("VRF", "long", &long)).reaches("Failed").saying(&["VRF/long: spec"]);
-    cluster
-        .apply(typed("VRF", "red", "name: RED\nvni: 5000"))
-        .reaches("Failed")
-        .saying(&["VRF/red: spec.vni", "iosxe"]);
+    cluster.apply(typed("VRF", "red", "name: RED\nvni: 100")).reaches("Failed").saying(&["VRF/red: spec.vni", "iosxe"]);
     assert!(!switch.show().contains("RED"));
 }
 

@@ -5,9 +5,11 @@ use linecard_sdk::http::Session;
 use linecard_sdk::table::Table;
 use linecard_sdk::{Device, Driver, Error, Goal, Path, Stage, State, Unmodelled, Value, invalid};
 
+use crate::certificates;
 use crate::config::Line;
 use crate::eapi::{self, Eapi};
-use crate::families::{ALL, NTP, SYSTEM, spare_other_servers};
+use crate::families::{ALL, MANAGEMENT_SECURITY, NTP, SYSTEM, spare_other_servers};
+use crate::lockout;
 use crate::read::read;
 use crate::render::render;
 use crate::rules::{Rule, rules};
@@ -37,7 +39,12 @@ impl<S: Session> Driver for Cli<S> {
     fn fetch(&self, tables: &[&Table], name_unmodelled: bool) -> Result<Vec<Result<State, Error>>, Error> {
         let config = Line::parse(&self.0.running_config()?);
         let state = |table: &&Table| {
-            let mut state = read(&rules(table)?, &config, name_unmodelled);
+            let is_files = table.family == certificates::FAMILY.name;
+            let mut state =
+                if is_files { self.0.certificates()? } else { read(&rules(table)?, &config, name_unmodelled) };
+            if is_files || table.family == MANAGEMENT_SECURITY.name {
+                lockout::note_served(&mut state, certificates::served(&config));
+            }
             if name_unmodelled && table.family == SYSTEM.name {
                 state.unmodelled = read_by_no_family(&config)?;
             }
@@ -48,7 +55,8 @@ impl<S: Session> Driver for Cli<S> {
 
     /// Reads the lines back before they are sent. That finds a key with no place, and a value that passes for a keyword.
     fn rehearse(&self, table: &Table, observed: &Value, stages: &[Stage]) -> Result<(), Error> {
-        let (rules, Some(last)) = (rules(table)?, stages.last()) else { return Ok(()) };
+        let last = stages.last().filter(|_| table.family != certificates::FAMILY.name);
+        let (rules, Some(last)) = (rules(table)?, last) else { return Ok(()) };
         let lost = |document: &Value| {
             let rendering = render(&rules, document);
             Ok((table.unmet(document, &read(&rules, &rendering.config.to_line(), false).config)?, rendering.wanting))
@@ -64,6 +72,9 @@ impl<S: Session> Driver for Cli<S> {
     }
 
     fn apply(&self, table: &Table, observed: &Value, stages: &[Stage], session: Option<&str>) -> Result<(), Error> {
+        if table.family == certificates::FAMILY.name {
+            return self.0.store_certificates(observed, stages);
+        }
         self.rehearse(table, observed, stages)?;
         let rules = rules(table)?;
         let held = Line::parse(&self.0.running_config()?);

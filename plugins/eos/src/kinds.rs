@@ -6,6 +6,7 @@ use linecard_sdk::packet_names::{PORTS, PROTOCOLS};
 use linecard_sdk::prelude::*;
 
 pub(crate) const DEFAULT_VRF: &str = "default";
+pub(crate) const ALL_GROUPS: &str = "224.0.0.0/4";
 const LONGEST_TEXT: usize = 1024;
 
 /// The ports that EOS names beyond the usual ones.

@@ -3,6 +3,7 @@
 //! A path in a table is a command with members in it. [`Cli`] matches those against the running configuration, and
 //! types the difference between two configurations into a session.
 
+mod certificates;
 mod config;
 mod driver;
 mod eapi;

@@ -1,6 +1,11 @@
 //! The changes that would cut Linecard off.
 
+use linecard_sdk::State;
 use linecard_sdk::prelude::*;
+
+use crate::certificates;
+
+const SERVED: &str = "served_by_eapi";
 
 type Verdict = Option<(Impact, String)>;
 
@@ -15,6 +20,23 @@ pub(crate) fn account(review: &Review<'_>) -> Verdict {
 
 pub(crate) fn method(_: &Review<'_>) -> Verdict {
     verdict(true, "login method")
+}
+
+/// Keeps what eAPI shows in the part of a state that only this provider reads.
+pub(crate) fn note_served(state: &mut State, served: Option<Value>) {
+    if let Some(served) = served {
+        state.config[State::DEFAULTS][SERVED] = served;
+    }
+}
+
+pub(crate) fn ssl_profile(review: &Review<'_>) -> Verdict {
+    let served = &review.observed[State::DEFAULTS][SERVED];
+    verdict(!served.is_null() && served["profile"] == review.entry["name"], "SSL profile")
+}
+
+pub(crate) fn certificate(review: &Review<'_>) -> Verdict {
+    let [file, _] = certificates::files(review.entry["id"].as_str()?);
+    verdict(review.observed[State::DEFAULTS][SERVED]["file"] == file, "certificate")
 }
 
 pub(crate) fn interface(review: &Review<'_>) -> Verdict {

@@ -73,6 +73,7 @@ impl Rendering {
         }
         let items = rule.command.tokens.iter().find_map(|token| match token {
             Token::Value(it) => values.given(it)?.as_array(),
+            Token::Optional(inner) if let [Token::Value(it)] = &inner[..] => values.given(it)?.as_array(),
             _ => None,
         });
         let turns: Vec<_> = items.map_or(vec![None], |items| items.iter().map(Some).collect());

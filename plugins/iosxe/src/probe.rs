@@ -33,7 +33,7 @@ pub fn probe(session: &impl Session) -> Result<Facts, Error> {
 }
 
 fn filter() -> String {
-    let addressed = "<name/><vrf/><ip><access-group/><address/><vrf/></ip><ipv6><address/></ipv6>";
+    let addressed = "<name/><vrf/><ip><access-group/><address/><vrf/></ip><ipv6><address/><traffic-filter/></ipv6>";
     let interfaces: String = INTERFACE_TYPES.iter().map(|kind| format!("<{kind}>{addressed}</{kind}>")).collect();
     format!(
         "<native xmlns=\"http://cisco.com/ns/yang/Cisco-IOS-XE-native\">\
@@ -73,7 +73,13 @@ fn addresses(data: Element<'_>) -> Value {
                 ["ip/address/primary/address", "ip/address/secondary/address", "ipv6/address/prefix-list/prefix"];
             let vrf = interface.text_at("vrf/forwarding").or_else(|| interface.text_at("ip/vrf/forwarding/word"));
             let found = paths.iter().flat_map(|path| interface.all(path));
-            let filters = ["in", "out"].map(|way| interface.text_at(&format!("ip/access-group/{way}/acl/acl-name")));
+            let lists = [
+                "ip/access-group/in/acl/acl-name",
+                "ip/access-group/out/acl/acl-name",
+                "ipv6/traffic-filter/access-list",
+            ];
+            let filters: Vec<_> =
+                lists.iter().flat_map(|path| interface.all(path)).map(|it| it.text().trim().to_owned()).collect();
             addresses.extend(found.map(|address| json!([address.text().trim(), name, vrf, filters])));
         }
     }

@@ -273,7 +273,7 @@ ODDITIES: dict[str, Odd] = {
     r"\.match_ip_address_access_list": reference("acl/ipv4/name"),
     r"\.match_ip_address": reference("rpm/accesslist"),
     r"\.match_community_exact_match": Odd(kind="bool(exact,sub-group)"),
-    r"\.set_community": Odd(prop="community"),
+    r"\.set_community": Odd(prop="community", form="each"),
     r"\.match_vlans": Odd(form="each"),
     r"^logging\.(monitor|console)_severity": Odd(prop="severity"),
     r"^snmp\.hosts\[\]\.community|\.rmon_events\[\]\.trap|\.authentication_md5_key_string": Odd(modifiers="secret"),

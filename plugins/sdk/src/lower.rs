@@ -1,7 +1,8 @@
 //! Lowering the common model to a platform's families.
 //!
 //! A function reads [`Given`] fields and writes [`Place`]s. Each write names the field that called for it, and a field
-//! that is never read is refused by name, so a platform that lacks something needs no code for it.
+//! that is never read is refused by name, as not implemented. Where the platform itself is the limit, say why with
+//! [`Given::lacking`].
 //!
 //! ```
 //! use linecard_sdk::json;
@@ -33,8 +34,11 @@ use serde_json::Value;
 pub use self::given::Given;
 use self::place::Draft;
 pub use self::place::Place;
-pub use self::terms::{Form, Interface, Prefix, Rule, as_number};
+pub use self::terms::{Form, Interface, OVERLOAD_SECONDS, Prefix, Rule, as_number};
 pub use crate::bindings::lower::{Origin, Refusal};
+
+/// How a refusal begins when the provider is the limit. Every other refusal is the platform's.
+pub const NOT_IMPLEMENTED: &str = "not implemented";
 
 /// A platform's whole lowering.
 pub type Lower = fn(&Lowering<'_>);
@@ -114,7 +118,7 @@ impl Lowering<'_> {
             Value::Array(items) if is_begun || items.is_empty() => {
                 items.iter().enumerate().for_each(|(index, item)| self.refuse_unread(item, &format!("{below}{index}")));
             }
-            _ => self.refuse(pointer, "the provider cannot express this".into(), false),
+            _ => self.refuse(pointer, NOT_IMPLEMENTED.into(), false),
         }
     }
 }

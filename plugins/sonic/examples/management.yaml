@@ -12,6 +12,7 @@ intent:
   snmp:
     location: Rack 12
     communities: [{name: example-community, type: RO}]
+  ssh_server: {inactivity_timeout: 5, max_sessions: 10}
   lldp: {hello_time: 10}
   aaa:
     tacplus: {passkey: example-key}

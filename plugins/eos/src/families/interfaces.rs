@@ -5,7 +5,7 @@ use linecard_sdk::prelude::*;
 use crate::kinds::{DEFAULT_VRF, area, clause, description, host, interface, name, switch, usually_on, vlan_id};
 use crate::lockout;
 
-const NEEDS: &[&str] = &["vrf", "vlan", "access_list"];
+const NEEDS: &[&str] = &["vrf", "vlan", "access_list", "router_isis"];
 
 pub(crate) const ETHERNET: Family = Family::new("interface_ethernet", || {
     let membership = [clause("id", int(1, 2000)), clause("mode", one_of(&["active", "passive", "on"]))];
@@ -54,9 +54,10 @@ pub(crate) const PORT_CHANNEL: Family = Family::new("interface_port_channel", ||
 })
 .needs(NEEDS);
 
-pub(crate) const LOOPBACK: Family =
-    Family::new("interface_loopback", || interfaces("loopback_interfaces", &["Loopback"], [addressed(), ospf_area()]))
-        .needs(NEEDS);
+pub(crate) const LOOPBACK: Family = Family::new("interface_loopback", || {
+    interfaces("loopback_interfaces", &["Loopback"], [mtu(), addressed(), ospf_area(), isis()])
+})
+.needs(NEEDS);
 
 pub(crate) const MANAGEMENT: Family = Family::new("interface_management", || {
     interfaces("management_interfaces", &["Management"], [mtu(), vrf(&["ip_address"]), primary_address()]).permanent()
@@ -138,7 +139,12 @@ fn vrf(addresses: &'static [&'static str]) -> Node {
 }
 
 fn primary_address() -> Node {
-    leaf("ip_address", "ip address = {}", any_of([ipv4_prefix(), one_of(&["dhcp"])])).kept_while_required().disruptive()
+    let borrowed = custom("unnumbered and an interface", "unnumbered Loopback1", |text| {
+        Some(format!("unnumbered {}", interface().parse(text.strip_prefix("unnumbered ")?)?.as_str()?).into())
+    });
+    leaf("ip_address", "ip address = {}", any_of([ipv4_prefix(), one_of(&["dhcp"]), borrowed]))
+        .kept_while_required()
+        .disruptive()
 }
 
 fn addressed() -> Node {
@@ -165,6 +171,16 @@ fn ospf_area() -> Node {
     leaf("ospf_area", "ip ospf area = {}", area())
 }
 
+fn isis() -> Node {
+    all([
+        leaf("isis_enable", "isis enable = {}", name()).disruptive(),
+        switch("isis_bfd", "isis bfd"),
+        switch("isis_passive", "isis passive").disruptive(),
+        leaf("isis_metric", "isis metric = {}", int(1, 16_777_214)).default_to(10),
+        switch("isis_network_point_to_point", "isis network point-to-point").disruptive(),
+    ])
+}
+
 fn relayed() -> Node {
     list(
         "ip_helpers",
@@ -189,6 +205,8 @@ fn routed() -> Node {
         leaf("ospf_authentication", "ip ospf authentication = (<>)", one_of(&["simple", "message-digest"]))
             .spelled(&[("simple", "")]),
         ospf_area(),
+        isis(),
+        group("pim", "", [group("ipv4", "", [switch("sparse_mode", "pim ipv4 sparse-mode").disruptive()])]),
         list(
             "ospf_message_digest_keys",
             "ip ospf message-digest-key {id} = {hash_algorithm} 7 {key}",

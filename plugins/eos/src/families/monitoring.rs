@@ -129,13 +129,18 @@ pub(crate) const SNMP_SERVER: Family = section("snmp_server", || {
                 clause("community", name()).secret(),
             ],
         ),
-        group("traps", "", [switch("enable", "snmp-server enable traps")]),
+        group("traps", "", [switch("enable", "snmp-server enable traps"), single_traps()]),
         list("vrfs", ".", [key("name", name()), leaf("enable", "snmp-server vrf {name}", boolean()).example(true)])
             .seen_at("enable")
             .check(says_something),
     ])
 })
 .needs(&["vrf", "access_list"]);
+
+fn single_traps() -> Node {
+    let enabled = leaf("enabled", "snmp-server enable traps <name>", boolean()).example(true);
+    list("snmp_traps", ".", [key("name", phrase("bgp established")), enabled]).seen_at("enabled")
+}
 
 pub(crate) const LLDP: Family = section("lldp", || {
     all([

@@ -93,6 +93,9 @@ pub(crate) const ROUTER_OSPF: Family = section("router_ospf", || {
             switch("passive_interface_default", "passive-interface default").kept_while_required(),
             leaf("no_passive_interfaces", "~no passive-interface {}", set_of(interface()))
                 .requires("passive_interface_default"),
+            leaf("passive_interfaces", "passive-interface {}", set_of(interface()))
+                .about("AVD has no such key.")
+                .disruptive(),
             redistribute(["bgp", "connected", "static"]),
             list(
                 "areas",

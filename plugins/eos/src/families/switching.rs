@@ -106,6 +106,7 @@ pub(crate) const ANYCAST_GATEWAY: Family = Family::new("anycast_gateway", || {
 
 pub(crate) const VXLAN_INTERFACE: Family = section("vxlan_interface", || {
     let vni = |line| leaf("vni", line, int(1, 16_777_215)).disruptive();
+    let flood_group = leaf("flood_group", "vxlan vlan {id} flood group = {}", ipv4()).example("239.1.1.1").disruptive();
     let vxlan = [
         leaf("source_interface", "vxlan source-interface = {}", interface()).disruptive(),
         leaf("mlag_source_interface", "vxlan mlag source-interface = {}", interface()).disruptive(),
@@ -115,7 +116,9 @@ pub(crate) const VXLAN_INTERFACE: Family = section("vxlan_interface", || {
             any_of([one_of(&["mlag-system-id"]), mac()]),
         ),
         leaf("udp_port", "vxlan udp-port = {}", int(1024, 65535)).default_to(4789).disruptive(),
-        list("vlans", ".", [key("id", vlan_id()), vni("vxlan vlan {id} vni = {}")]).seen_at("vni").disruptive(),
+        list("vlans", ".", [key("id", vlan_id()), vni("vxlan vlan {id} vni = {}"), flood_group])
+            .seen_at("vni")
+            .disruptive(),
         list("vrfs", ".", [key("name", name()), vni("vxlan vrf {name} vni = {}")]).seen_at("vni").disruptive(),
         leaf("flood_vteps", "vxlan flood vtep = <*>", set_of(ip())),
     ];

@@ -15,8 +15,8 @@ pub(super) fn lower(it: &Lowering<'_>) {
         let place = entry(it, &interface, &given);
         place.copy("description", &given.get("description"));
         place.translate("shutdown", &given.get("adminState"), &[("Up", false), ("Down", true)]);
+        place.copy("mtu", &given.get("mtu"));
         if !matches!(interface.form, Form::Loopback(_)) {
-            place.copy("mtu", &given.get("mtu"));
             filters(&place, &given);
         }
         if interface.can_switch() {
@@ -80,11 +80,11 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
     it.family("system").set("ip_routing", ipv4.peek().map(|_| true), &ipv4);
     it.family("system").set("ipv6_unicast_routing", ipv6.peek().map(|_| true), &ipv6);
     let is_virtual = matches!(interface.form, Form::RoutedVlan(_)) && anycast.flag() == Some(true);
-    if is_virtual {
-        anycast.awaits(it.whole()["vtep"].get("anycastGatewayMac"), "a VTEP with an anycastGatewayMac");
-    } else {
+    if !is_virtual {
         anycast.only(false);
     }
+    let lender = ipv4.get("unnumbered.interface");
+    place.set("ip_address", named(&lender).map(|name| format!("unnumbered {name}")), &lender);
     let key = if is_virtual { "ip_address_virtual" } else { "ip_address" };
     let mut listed = ipv4.get("addresses").items();
     listed.next().inspect(|primary| _ = place.copy(key, primary));

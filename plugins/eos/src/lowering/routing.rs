@@ -1,16 +1,18 @@
-//! VRFs, routes, BGP, OSPF and EVPN.
+//! VRFs, routes, BGP and EVPN.
 
-use linecard_sdk::lower::{Form, Given, Lowering, Place, as_number};
+use std::net::IpAddr;
+
+use linecard_sdk::lower::{Given, Lowering, Place, as_number};
 use linecard_sdk::{Value, json};
 
-use super::interfaces::{entry, named};
+use super::interfaces::named;
+use crate::password::obscure;
 
 pub(super) fn lower(it: &Lowering<'_>) {
     it.section("vrfs").items().for_each(|given| vrf(it, &given));
     it.section("staticRoutes").items().for_each(|given| static_route(it, &given));
     it.section("bgp").items().for_each(|given| bgp(it, &given));
     it.section("bgpPeers").items().for_each(|given| peer(it, &given));
-    it.section("ospf").items().for_each(|given| ospf(it, &given));
     it.section("evpnInstances").items().for_each(|given| evpn(it, &given));
     let (source, mac) = (it.section("vtep.sourceInterface"), it.section("vtep.anycastGatewayMac"));
     vxlan(it).set("source_interface", named(&source), &source);
@@ -83,15 +85,24 @@ fn bgp(it: &Lowering<'_>, given: &Given<'_>) {
     let place = process(it, None, given.get("vrf").vrf(), given);
     place.copy("router_id", &given.get("routerId"));
     system.set("ip_routing", true, given);
-    for (name, _, family) in given.get("addressFamilies").address_families() {
-        family.get("enabled").only(true);
+    if let Some(off) = given.ipv4_turned_off() {
+        off.needs(
+            given.get("vrf").vrf().is_none().then_some(()),
+            "one setting holds for every VRF, so give it in the default one",
+        );
+        place.set("bgp.default.ipv4_unicast", false, &off);
+    }
+    for (name, family) in given.address_families() {
         system.set("ipv6_unicast_routing", (name == "ipv6Unicast").then_some(true), &family);
         for (paths, field) in family.get("multipath").maximum_paths() {
             place.set("maximum_paths.paths", paths, &field);
         }
         // Both are how the device behaves unless it is told otherwise.
-        family.get("multipath.ebgp.allowMultipleAs").only(true);
-        family.get("routeTargetPolicy.retainAll").only(true);
+        for field in ["multipath.ebgp.allowMultipleAs", "routeTargetPolicy.retainAll"].map(|it| family.get(it)) {
+            if field.flag() == Some(false) {
+                field.unimplemented("the value false");
+            }
+        }
         for network in family.get("networks").items() {
             place.at(family_key(name)).entry("networks", json!({"prefix": network.value()}), &network);
         }
@@ -114,6 +125,12 @@ fn peer(it: &Lowering<'_>, given: &Given<'_>) {
         .copy("description", &given.get("description"))
         .copy("ebgp_multihop", &given.get("ebgpMultihop"))
         .set("update_source", named(&source), &source);
+    let (address, password) = (given.get("address"), given.get("password"));
+    if let Some(text) = password.text() {
+        // The device spells the address in its own way before it makes the key of it.
+        let address = address.needs(address.text().and_then(|it| it.parse::<IpAddr>().ok()), "expected an address");
+        neighbor.set("password", address.map(|address| obscure(&address.to_string(), text)), &password);
+    }
     for (name, is_enabled, family) in given.peer_families() {
         let place = process.at(family_key(name)).entry("neighbors", keys.clone(), &family);
         place.set("activate", is_enabled, &family);
@@ -134,27 +151,8 @@ fn peer(it: &Lowering<'_>, given: &Given<'_>) {
     }
 }
 
-fn ospf(it: &Lowering<'_>, given: &Given<'_>) {
-    let instance = given.get("instance");
-    let id = instance.needs(instance.text().and_then(|text| text.parse::<u16>().ok()), "must be a number here");
-    let process = it.family("router_ospf").entry("process_ids", json!({"id": id}), given);
-    process.copy("router_id", &given.get("routerId"));
-    given.get("logAdjacencyChanges").only(true);
-    it.family("system").set("ip_routing", true, given);
-    for member in given.get("interfaces").items() {
-        let Some(interface) = member.get("name").interface() else { continue };
-        entry(it, &interface, &member).copy("ospf_area", &member.get("area"));
-        // The model can only make every interface passive. A loopback forms no adjacency either way.
-        match interface.form {
-            Form::Loopback(_) => _ = member.get("passive").flag(),
-            _ => member.get("passive").only(false),
-        }
-    }
-}
-
 fn evpn(it: &Lowering<'_>, given: &Given<'_>) {
     let (vni, vlan) = (given.get("vni"), given.get("vlan"));
-    given.awaits(it.whole().get("vtep"), "a VTEP");
     if given.get("type").is(&["Routed"]) {
         // This platform needs no VLAN for transit.
         vlan.value();
@@ -163,7 +161,10 @@ fn evpn(it: &Lowering<'_>, given: &Given<'_>) {
         return;
     }
     let keys = json!({"id": vlan.needs(vlan.value(), "a Bridged instance needs a VLAN")});
-    vxlan(it).entry("vlans", keys.clone(), given).copy("vni", &vni);
+    vxlan(it)
+        .entry("vlans", keys.clone(), given)
+        .copy("vni", &vni)
+        .copy("flood_group", &given.get("multicastGroupAddress"));
     let place = process(it, given.bgp(None), None, given).entry("vlans", keys, given);
     let distinguisher = given.get("routeDistinguisher");
     place.set("rd", distinguisher.text().unwrap_or("auto"), &distinguisher).add(

@@ -61,8 +61,11 @@ fn syslog(it: &Lowering<'_>, given: &Given<'_>) {
         place.set("trap", severity.severity(), &severity);
     }
     for facility in given.get("facilities").items() {
-        let (entry, severity) = (json!({"facility": facility.get("name").value()}), facility.get("severity"));
-        place.entry("level", entry, &facility).set("severity", severity.severity(), &severity);
+        let (keys, severity) = (json!({"facility": facility.get("name").value()}), facility.get("severity"));
+        match facility.is_default_facility() {
+            true => _ = place.set("buffered.level", severity.severity(), &severity),
+            false => _ = place.entry("level", keys, &facility).set("severity", severity.severity(), &severity),
+        }
     }
 }
 
@@ -76,6 +79,9 @@ fn snmp(it: &Lowering<'_>, given: &Given<'_>) {
             &source,
         );
     }
+    for trap in given.get("traps").items() {
+        place.entry("traps.snmp_traps", json!({"name": trap.value()}), &trap).set("enabled", true, &trap);
+    }
     let rights = [("ro", "ro"), ("network-operator", "ro"), ("rw", "rw"), ("network-admin", "rw")];
     for community in given.get("communities").items() {
         place
@@ -84,7 +90,11 @@ fn snmp(it: &Lowering<'_>, given: &Given<'_>) {
             .copy("access_list_ipv4.name", &community.get("aclName"));
     }
     for host in hosts.items() {
-        host.get("type").only("Traps");
+        for (field, value) in [(host.get("type"), "Informs"), (host.get("version"), "v3")] {
+            if field.is(&[value]) {
+                field.unimplemented(&format!("the value {value}"));
+            }
+        }
         place
             .entry("hosts", json!({"host": host.get("address").value(), "vrf": vrf_of(&host)}), &host)
             .translate("version", &host.get("version"), &[("v1", "1"), ("v2c", "2c")])

@@ -1,4 +1,4 @@
-//! Extended IPv4 access lists.
+//! Extended access lists.
 
 use linecard_sdk::packet_filter;
 use linecard_sdk::prelude::*;
@@ -11,7 +11,10 @@ pub(super) const LAST_SEQUENCE: i64 = 2_147_483_647;
 const TCP_FLAGS: &[&str] = &["ack", "fin", "psh", "rst", "syn", "urg"];
 const MOST_PORTS: usize = 10;
 
-pub(super) const ACCESS_LIST_EXTENDED: Family = Family::new("access_list_extended", || {
+pub(super) const ACCESS_LIST_EXTENDED: Family =
+    Family::new("access_list_extended", || all([ipv4_lists(), super::access_list_ipv6::lists()]));
+
+fn ipv4_lists() -> Node {
     list(
         "extended",
         "ip/access-list/acl:extended[name]",
@@ -41,7 +44,7 @@ pub(super) const ACCESS_LIST_EXTENDED: Family = Family::new("access_list_extende
     .assess(protect_filter)
     .model("access_lists.extended")
     .disruptive()
-});
+}
 
 fn rule() -> Node {
     let icmp_message = any_of([int(0, 255), one_of(ICMP_MESSAGES)]);
@@ -73,7 +76,6 @@ fn rule() -> Node {
 }
 
 fn endpoint(role: &'static str, side: &str, [prefix, mask, any, host, object_group]: [&'static str; 5]) -> Node {
-    let port = || numbered(PORTS, 0, 65535);
     let more_ports = (2..=MOST_PORTS).map(|n| leaf(format!("{n:02}"), format!("{side}-eq-port{n}"), port()));
     group(
         role,
@@ -89,15 +91,7 @@ fn endpoint(role: &'static str, side: &str, [prefix, mask, any, host, object_gro
                 leaf("object_group", object_group, name()),
                 leaf("fqdn_group", format!("{side}-fqdn-group"), name()),
             ]),
-            member("port_type", one_of(&["equal", "not_equal", "greater_than", "lesser_than", "range"])).spelled(&[
-                ("equal", "eq"),
-                ("not_equal", "neq"),
-                ("greater_than", "gt"),
-                ("lesser_than", "lt"),
-            ]),
-            leaf("port", format!("{side}-{{port_type}}"), port())
-                .only_if("port_type", |kind| kind != "range")
-                .example(443),
+            ports(side),
             computed("additional_equal_ports", sequence_of(port()), number_ports, list_ports, more_ports)
                 .when("port_type", "equal")
                 .requires("port")
@@ -106,13 +100,25 @@ fn endpoint(role: &'static str, side: &str, [prefix, mask, any, host, object_gro
                     Some(_) => Err(format!("a rule takes at most {MOST_PORTS} ports")),
                     None => Ok(()),
                 }),
-            all([
-                leaf("port_range_from", format!("{side}-range1"), port()).requires("port_range_to").example(1024),
-                leaf("port_range_to", format!("{side}-range2"), port()).requires("port_range_from").example(2048),
-            ])
-            .when("port_type", "range"),
         ],
     )
+}
+
+pub(super) fn ports(side: &str) -> Node {
+    let words = &[("equal", "eq"), ("not_equal", "neq"), ("greater_than", "gt"), ("lesser_than", "lt")];
+    all([
+        member("port_type", one_of(&["equal", "not_equal", "greater_than", "lesser_than", "range"])).spelled(words),
+        leaf("port", format!("{side}-{{port_type}}"), port()).only_if("port_type", |kind| kind != "range").example(443),
+        all([
+            leaf("port_range_from", format!("{side}-range1"), port()).requires("port_range_to").example(1024),
+            leaf("port_range_to", format!("{side}-range2"), port()).requires("port_range_from").example(2048),
+        ])
+        .when("port_type", "range"),
+    ])
+}
+
+fn port() -> Kind {
+    numbered(PORTS, 0, 65535)
 }
 
 fn number_ports(ports: &Value) -> Value {
@@ -123,7 +129,7 @@ fn list_ports(numbered: &Value) -> Option<Value> {
     Some(numbered.as_object()?.values().cloned().collect())
 }
 
-fn is_complete(entry: &Value) -> Result<(), String> {
+pub(super) fn is_complete(entry: &Value) -> Result<(), String> {
     let is_remark = entry.as_object().is_some_and(|entry| entry.keys().all(|key| key == "sequence" || key == "remark"));
     if is_remark && entry.get("remark").is_some() {
         return Ok(());

@@ -2,6 +2,7 @@
 
 mod aaa;
 mod access_list_extended;
+mod access_list_ipv6;
 mod access_list_standard;
 mod banner;
 mod bgp;
@@ -12,7 +13,9 @@ mod dhcp;
 mod discovery;
 mod dot1x;
 mod event_manager;
+mod evpn;
 mod interfaces;
+mod isis;
 mod line;
 mod logging;
 mod ospf;
@@ -30,6 +33,7 @@ mod time;
 mod vlan;
 mod vrf;
 
+pub(crate) use evpn::LEAST_VNI;
 pub(crate) use interfaces::keep_own_unmodelled;
 use linecard_sdk::Family;
 
@@ -51,11 +55,14 @@ pub(crate) const ALL: &[Family] = &[
     discovery::LLDP,
     dot1x::DOT1X,
     event_manager::EVENT_MANAGER,
+    evpn::EVPN,
+    evpn::INTERFACE_NVE,
     interfaces::INTERFACE_ETHERNET,
     interfaces::INTERFACE_LOOPBACK,
     interfaces::INTERFACE_PORT_CHANNEL,
     interfaces::INTERFACE_SWITCHPORT,
     interfaces::INTERFACE_VLAN,
+    isis::ISIS,
     line::LINE,
     logging::LOGGING,
     ospf::OSPF,

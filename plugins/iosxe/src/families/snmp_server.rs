@@ -77,6 +77,7 @@ fn hosts() -> Node {
             key("vrf", name()).optional(),
             // The device holds a community and a user in one key, so a user's name is hidden as well.
             key("community", word(128)).secret().alias("user"),
+            flag("informs", "informs"),
             leaf("version", "version", one_of(&["1", "2c", "3"])),
             leaf("security_level", "security-level", one_of(LEVELS)),
             leaf("encryption", "encryption", one_of(&["0", "6", "7"])).default_to("0"),

@@ -178,6 +178,7 @@ fn access() -> Node {
                 leaf("version", "ssh-version", int(2, 2)).default_to(2),
                 leaf("time_out", "time-out", int(1, 120)).default_to(120),
                 leaf("authentication_retries", "authentication-retries", int(0, 5)).default_to(3),
+                leaf("max_sessions", "maxstartups", int(2, 128)),
                 flag("bulk_mode", "bulk-mode"),
                 leaf("bulk_mode_window_size", "bulk-mode/window-size", int(131_072, 1_073_741_824))
                     .default_to(131_072)

@@ -32,6 +32,7 @@ pub(super) const VLAN: Family = Family::new("vlan", || {
         ],
     )
 })
+.needs(&["evpn"])
 .model("vlan");
 
 fn vlans() -> Node {

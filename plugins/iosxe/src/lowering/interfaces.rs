@@ -5,6 +5,8 @@ use linecard_sdk::{Value, json};
 
 use crate::common::INTERFACE_TYPES;
 
+const NO_PAIRS: &str = "two switches share a channel only as one stack, with one configuration";
+
 pub(super) fn lower(it: &Lowering<'_>) {
     for vlan in it.section("vlans").items() {
         it.family("vlan")
@@ -18,8 +20,10 @@ pub(super) fn lower(it: &Lowering<'_>) {
         place.copy("description", &given.get("description"));
         place.translate("shutdown", &given.get("adminState"), &[("Up", false), ("Down", true)]);
         place.copy(if interface.can_switch() { "mtu" } else { "ip_mtu" }, &given.get("mtu"));
-        place.copy("ipv4.access_group_in", &given.get("accessLists.ingress"));
-        place.copy("ipv4.access_group_out", &given.get("accessLists.egress"));
+        for (list, way) in [(given.get("accessLists.ingress"), "in"), (given.get("accessLists.egress"), "out")] {
+            let is_ipv6 = list.names_ipv6_list("accessControlLists") == Some(true);
+            place.copy(&format!("{}_{way}", if is_ipv6 { "ipv6.traffic_filter" } else { "ipv4.access_group" }), &list);
+        }
         if let Some(given) = given.get("switchport").present().filter(|_| interface.can_switch()) {
             place.set("switchport.enable", true, &given);
             switchport(it, &interface, &given);
@@ -31,6 +35,7 @@ pub(super) fn lower(it: &Lowering<'_>) {
             aggregation(it, &interface, number, &given);
         }
     }
+    it.section("multichassis").lacking(NO_PAIRS);
 }
 
 /// A name as its type and its number. The type may be cut short.
@@ -103,7 +108,13 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
     if interface.can_switch() {
         super::routing::route(it, given);
     }
-    ipv4.get("anycastGateway").only(false);
+    let anycast = ipv4.get("anycastGateway");
+    if matches!(interface.form, Form::RoutedVlan(_)) && anycast.flag() == Some(true) {
+        let mac = anycast.awaits(it.whole()["vtep"].get("anycastGatewayMac"), "a VTEP with an anycastGatewayMac");
+        place.set("mac_address", mac.cloned(), &anycast);
+    } else {
+        anycast.only(false);
+    }
     for (position, given) in ipv4.get("addresses").items().enumerate() {
         let Some((address, mask)) = given.prefix().map(|it| (it.address.to_string(), it.mask().to_string())) else {
             continue;
@@ -126,6 +137,10 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
 
 /// A port joins a channel only if the two are of one layer and carry the same VLANs.
 fn aggregation(it: &Lowering<'_>, interface: &Interface<'_>, number: u64, given: &Given<'_>) {
+    if given.get("aggregation.multichassis").is_enabled() {
+        given.get("aggregation.multichassis").lacking(NO_PAIRS);
+    }
+    given.get("aggregation.ethernetSegment").lacking("Cisco's model cannot give a port-channel its LACP system");
     let mode = given.get("aggregation.controlProtocol.mode").text().unwrap_or("Active").to_lowercase();
     for (port, member) in given.members() {
         entry(it, &port, &member)

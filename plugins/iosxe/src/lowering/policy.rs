@@ -10,27 +10,36 @@ pub(super) fn lower(it: &Lowering<'_>) {
 }
 
 fn access_list(it: &Lowering<'_>, given: &Given<'_>) {
-    if given.is_ipv6_list() {
-        return given.get("entries").refuse("the provider has no IPv6 access lists");
-    }
-    let list = it.family("access_list_extended").entry("extended", json!({"name": given.get("name").value()}), given);
-    for Rule { given, sequence, action, protocol, ends } in given.rules() {
-        let keys = json!({"sequence": sequence, "action": action, "protocol": protocol.as_deref().unwrap_or("ip")});
-        let place = list.entry("entries", keys, &given);
-        place.copy("remark", &given.get("description"));
-        for (side, (prefix, ports)) in ["source", "destination"].iter().zip(ends) {
+    let (is_ipv6, rules, keys) = (given.is_ipv6_list(), given.rules(), json!({"name": given.get("name").value()}));
+    let list = it.family("access_list_extended").entry(if is_ipv6 { "ipv6" } else { "extended" }, keys, given);
+    for rule @ Rule { given, sequence, action, protocol, ends } in &rules {
+        if is_ipv6 && let Some((sequence, remark)) = rule.remark(&rules) {
+            list.entry("entries", json!({"sequence": sequence, "remark": remark}), given);
+        }
+        let protocol = match (protocol.as_deref(), is_ipv6) {
+            (None, true) => json!("ipv6"),
+            (Some("ospf"), true) => json!(89),
+            (Some("pim"), true) => json!(103),
+            (protocol, _) => json!(protocol.unwrap_or("ip")),
+        };
+        let place = list.entry("entries", json!({"sequence": sequence, "action": action, "protocol": protocol}), given);
+        if !is_ipv6 {
+            place.copy("remark", &given.get("description"));
+        }
+        for (side, (prefix, ports)) in ["source", "destination"].iter().zip(*ends) {
             let (end, address) = (place.at(side), prefix.address.to_string());
             match prefix.length {
-                0 => end.set("any", true, &given),
-                32 => end.set("host", address, &given),
-                _ => end.set("prefix", address, &given).set("prefix_mask", (!prefix.mask()).to_string(), &given),
+                0 => end.set("any", true, given),
+                length if length == prefix.bits() => end.set("host", address, given),
+                _ if is_ipv6 => end.set("prefix", prefix.to_string(), given),
+                _ => end.set("prefix", address, given).set("prefix_mask", (!prefix.mask()).to_string(), given),
             };
             match ports {
-                Some([from, to]) if from == to => end.set("port_type", "equal", &given).set("port", from, &given),
-                Some([from, to]) => end.set("port_type", "range", &given).set("port_range_from", from, &given).set(
+                Some([from, to]) if from == to => end.set("port_type", "equal", given).set("port", from, given),
+                Some([from, to]) => end.set("port_type", "range", given).set("port_range_from", from, given).set(
                     "port_range_to",
                     to,
-                    &given,
+                    given,
                 ),
                 None => &end,
             };

@@ -1,17 +1,17 @@
-//! VRFs, routes, BGP, OSPF and PIM.
+//! VRFs, routes and BGP.
 
+use linecard_sdk::json;
 use linecard_sdk::lower::{Given, Lowering, Place, as_number};
-use linecard_sdk::{Value, json};
 
-use super::interfaces::{entry, refer, type_and_id};
+use super::interfaces::refer;
+
+const OBSOLETE: &str = "Cisco's model has made it obsolete for EVPN routes";
 
 pub(super) fn lower(it: &Lowering<'_>) {
     it.section("vrfs").items().for_each(|given| vrf(it, &given));
     it.section("staticRoutes").items().for_each(|given| static_route(it, &given));
     it.section("bgp").items().for_each(|given| bgp(it, &given));
     it.section("bgpPeers").items().for_each(|given| peer(it, &given));
-    it.section("ospf").items().for_each(|given| ospf(it, &given));
-    it.section("pim").present().inspect(|given| pim(it, given));
 }
 
 /// A switch routes nothing until it is told to.
@@ -88,14 +88,20 @@ fn bgp(it: &Lowering<'_>, given: &Given<'_>) {
     process.map("as_number", &given.get("asNumber"), as_number);
     let home = if vrf.is_some() { address_family(it, "ipv4Unicast", vrf, given) } else { process.clone() };
     home.copy("router_id", &given.get("routerId"));
-    for (name, _, family) in given.get("addressFamilies").address_families() {
-        family.get("enabled").only(true);
+    // In a VRF a neighbour is in no address family but its own.
+    if let Some(off) = given.ipv4_turned_off().filter(|_| vrf.is_none()) {
+        process.set("default_ipv4_unicast", false, &off);
+    }
+    for (name, family) in given.address_families() {
         if name == "l2vpnEvpn" {
             match vrf {
                 Some(_) => _ = home.set("advertise_l2vpn_evpn", true, &family),
                 None => _ = address_family(it, name, None, &family),
             }
             process.map("default_route_target_filter", &family.get("routeTargetPolicy.retainAll"), |it| it == false);
+            if family.get("multipath").is_enabled() {
+                family.get("multipath").lacking(OBSOLETE);
+            }
             continue;
         }
         let (place, relaxed) = (address_family(it, name, vrf, &family), family.get("multipath.ebgp.allowMultipleAs"));
@@ -138,7 +144,11 @@ fn peer(it: &Lowering<'_>, given: &Given<'_>) {
             .translate("send_community", &family.get("sendCommunity"), &communities)
             .map("allowas_in", &own_as, |_| true)
             .copy("allowas_in_as_number", &own_as);
-        family.get("nextHopUnchanged").only(false);
+        match family.get("nextHopUnchanged") {
+            unchanged if unchanged.flag() != Some(true) => {}
+            unchanged if name == "l2vpnEvpn" => unchanged.lacking(OBSOLETE),
+            unchanged => unchanged.unimplemented("the value true"),
+        }
         for (direction, policy) in [("in", family.get("importPolicy")), ("out", family.get("exportPolicy"))] {
             policy
                 .text()
@@ -156,56 +166,4 @@ fn session(neighbor: &Place<'_>, given: &Given<'_>) {
         .map("ebgp_multihop", &hops, |_| true)
         .copy("ebgp_multihop_max_hop", &hops);
     refer(neighbor, "update_source_interface", &given.get("localAddress.interface"));
-}
-
-fn ospf(it: &Lowering<'_>, given: &Given<'_>) {
-    let instance = given.get("instance");
-    let keys =
-        json!({"id": instance.needs(instance.text().and_then(|it| it.parse::<u16>().ok()), "must be a number here")});
-    route(it, given);
-    let process = it.family("ospf").entry("ospf_processes", keys.clone(), given);
-    process.copy("router_id", &given.get("routerId")).copy("log_adjacency_changes", &given.get("logAdjacencyChanges"));
-    for member in given.get("interfaces").items() {
-        let Some(interface) = member.get("name").interface() else { continue };
-        let area = |area: &Value| {
-            json!([area.as_str().and_then(|it| it.parse::<u32>().ok()).map_or(area.clone(), Value::from)])
-        };
-        entry(it, &interface, &member).entry("ospf.process_ids", keys.clone(), &member).map(
-            "areas",
-            &member.get("area"),
-            area,
-        );
-        if member.get("passive").flag() == Some(true) {
-            let [kind, id] = type_and_id(&interface);
-            process.entry(
-                "passive_interfaces",
-                json!({"interface_type": kind, "interface_id": id}),
-                &member.get("passive"),
-            );
-        }
-    }
-}
-
-fn pim(it: &Lowering<'_>, given: &Given<'_>) {
-    route(it, given);
-    it.family("system").set("ip_multicast_routing", true, given);
-    for point in given.get("rendezvousPoints").items() {
-        let (address, groups) = (point.get("address"), point.get("multicastGroups"));
-        if groups.items().next().is_none() {
-            it.family("pim").copy("rp_address", &address);
-            continue;
-        }
-        let name = format!("LINECARD-RP-{}", address.text().unwrap_or_default());
-        it.family("pim").entry("rp_addresses", json!({"access_list": name}), &point).copy("rp_address", &address);
-        let list = it.family("access_list_standard").entry("standard", json!({"name": name}), &groups);
-        for (sequence, prefix) in (10..).step_by(10).zip(groups.items().filter_map(|group| group.prefix())) {
-            let (address, wildcard) = (prefix.address.to_string(), (!prefix.mask()).to_string());
-            let rule = json!({"sequence": sequence, "action": "permit", "prefix": address, "prefix_mask": wildcard});
-            list.entry("entries", rule, &groups);
-        }
-    }
-    for member in given.get("interfaces").items() {
-        let key = if member.get("mode").is(&["Dense"]) { "pim.dense_mode" } else { "pim.sparse_mode" };
-        member.get("name").interface().inspect(|interface| _ = entry(it, interface, &member).set(key, true, &member));
-    }
 }

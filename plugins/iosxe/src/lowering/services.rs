@@ -1,5 +1,6 @@
 //! DNS, NTP, logging, SNMP, banners, accounts and management access.
 
+use base64ct::{Base64, Encoding};
 use linecard_sdk::json;
 use linecard_sdk::lower::{Given, Lowering};
 
@@ -19,6 +20,11 @@ pub(super) fn lower(it: &Lowering<'_>) {
         logging.entry("hosts", keys, &server).set("transport_udp_ports", ports, &port);
         logging.set("trap_severity", severity.severity(), &severity);
     }
+    for facility in it.section("syslog.facilities").items() {
+        let severity = facility.get("severity");
+        facility.needs(facility.is_default_facility().then_some(()), "the platform has a level only for default");
+        it.family("logging").set("buffered_severity", severity.severity(), &severity);
+    }
     snmp(it, &it.section("snmp"));
     for banner in it.section("banners").items() {
         let key = if banner.get("type").is(&["PreLogin"]) { "login" } else { "exec" };
@@ -27,11 +33,22 @@ pub(super) fn lower(it: &Lowering<'_>) {
     for user in it.section("users").items() {
         let place = it.family("aaa").entry("usernames", json!({"name": user.get("username").value()}), &user);
         place.copy("secret", &user.get("password"));
+        let key = user.get("sshPublicKey");
+        let hash = key.text().and_then(|line| key.needs(key_hash(line), "Cisco's model takes only an ssh-rsa key"));
+        hash.inspect(|hash| _ = place.add("ssh_key_hashes", hash.as_str(), &key));
         for role in user.get("roles").items() {
             place.translate("privilege", &role.get("name"), &[("network-admin", 15), ("network-operator", 1)]);
         }
     }
     ssh(it, &it.section("managementAccess.ssh"));
+    it.section("managementAccess.grpc").unimplemented("it is in a model of its own, outside the native one");
+    it.section("certificates").unimplemented("a key is imported from a file, and is no part of the configuration");
+}
+
+/// A device knows a key by the digest of its binary form.
+fn key_hash(line: &str) -> Option<String> {
+    let encoded = line.trim().strip_prefix("ssh-rsa ")?.split_whitespace().next()?;
+    Some(format!("{:X}", md5::compute(Base64::decode_vec(encoded).ok()?)))
 }
 
 fn dns(it: &Lowering<'_>, given: &Given<'_>) {
@@ -67,8 +84,7 @@ fn snmp(it: &Lowering<'_>, given: &Given<'_>) {
         let (community, version) = (host.get("community"), host.get("version"));
         let community = community.needs(community.value(), "must be given here");
         let keys = json!({"ip": host.get("address").value(), "vrf": host.get("vrfName").vrf(), "community": community});
-        host.get("type").only("Traps");
-        place.entry("hosts", keys, &host).set(
+        place.entry("hosts", keys, &host).map("informs", &host.get("type"), |it| it == "Informs").set(
             "version",
             version.text().map_or("2c", |it| it.trim_start_matches('v')),
             &version,
@@ -79,6 +95,7 @@ fn snmp(it: &Lowering<'_>, given: &Given<'_>) {
 /// NETCONF runs over SSH, so that stays on. Every device has these lines.
 fn ssh(it: &Lowering<'_>, given: &Given<'_>) {
     given.get("enabled").only(true);
+    it.family("system").copy("ssh.max_sessions", &given.get("sessionLimit"));
     let timeout = given.get("timeout");
     let Some(seconds) = timeout.seconds() else { return };
     for (from, to) in [(0, 4), (5, 15)] {

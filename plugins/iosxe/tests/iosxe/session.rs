@@ -60,7 +60,7 @@ fn the_probe_reads_the_release_the_chassis_and_the_library() {
     assert_eq!((facts.release.as_deref(), facts.serial.as_deref()), (Some("17.15"), Some("C")));
     let details: Value = facts.details.parse().unwrap();
     assert_eq!(details["features"], json!(["features", "features:vlan"]));
-    assert_eq!(details["addresses"], json!([["192.0.2.9", "Vlan9", "OOB", [null, null]]]));
+    assert_eq!(details["addresses"], json!([["192.0.2.9", "Vlan9", "OOB", []]]));
 }
 
 #[test]

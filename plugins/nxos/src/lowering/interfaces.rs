@@ -3,7 +3,10 @@
 use linecard_sdk::json;
 use linecard_sdk::lower::{Form, Given, Interface, Lowering, Place};
 
-use super::enable;
+use super::{UNMODELLED, enable};
+
+const LOOPBACK_MTU: u64 = 1500;
+const MANAGEMENT_PORT: &str = "mgmt0";
 
 pub(super) fn lower(it: &Lowering<'_>) {
     for vlan in it.section("vlans").items() {
@@ -17,15 +20,20 @@ pub(super) fn lower(it: &Lowering<'_>) {
         let place = entry(it, &interface, &given);
         place.copy("description", &given.get("description"));
         place.translate("shutdown", &given.get("adminState"), &[("Up", false), ("Down", true)]);
-        if !matches!(interface.form, Form::Loopback(_)) {
-            place.copy("mtu", &given.get("mtu"));
+        match interface.form {
+            Form::Loopback(_) => given.get("mtu").only(LOOPBACK_MTU),
+            _ => _ = place.copy("mtu", &given.get("mtu")),
+        }
+        if is_management(&interface) {
+            management(&place, &given);
+            continue;
         }
         for (field, key) in
             [("accessLists.ingress", "ip.access_group_in"), ("accessLists.egress", "ip.access_group_out")]
         {
             let list = given.get(field);
             if list.names_ipv6_list("accessControlLists") == Some(true) {
-                list.refuse("the provider can put only an IPv4 list on an interface");
+                list.unimplemented("an IPv6 list on an interface");
             }
             place.copy(key, &list);
         }
@@ -42,6 +50,18 @@ pub(super) fn lower(it: &Lowering<'_>) {
     it.section("multichassis").present().inspect(|pair| vpc(it, pair));
 }
 
+fn is_management(interface: &Interface<'_>) -> bool {
+    interface.form == Form::Physical && interface.name.eq_ignore_ascii_case(MANAGEMENT_PORT)
+}
+
+/// It is always routed, in a VRF of its own.
+fn management(place: &Place<'_>, given: &Given<'_>) {
+    given.get("switchport").lacking("the management port cannot switch");
+    given.get("vrf").only("management");
+    given.get("ipv4.anycastGateway").only(false);
+    own_addresses(place, given);
+}
+
 /// From `Ethernet1/1` or `eth1/1`. Anything else stays as it is, for the family to refuse.
 fn port_id(name: &str) -> &str {
     let (letters, id) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
@@ -51,6 +71,7 @@ fn port_id(name: &str) -> &str {
 /// The device's name for the interface that a field names.
 pub(super) fn named(field: &Given<'_>) -> Option<String> {
     field.interface().map(|interface| match interface.form {
+        Form::Physical if is_management(&interface) => MANAGEMENT_PORT.to_owned(),
         Form::Physical => format!("eth{}", port_id(interface.name)),
         Form::Loopback(number) => format!("lo{number}"),
         Form::Aggregate(number) => format!("po{number}"),
@@ -60,6 +81,9 @@ pub(super) fn named(field: &Given<'_>) -> Option<String> {
 
 pub(super) fn entry<'a>(it: &'a Lowering<'_>, interface: &Interface<'_>, from: &Given<'_>) -> Place<'a> {
     match interface.form {
+        Form::Physical if is_management(interface) => {
+            it.family("interface_management").entry("management", json!({"id": 0}), from)
+        }
         Form::Physical => {
             it.family("interface_ethernet").entry("ethernets", json!({"id": port_id(interface.name)}), from)
         }
@@ -84,15 +108,19 @@ fn switchport(place: &Place<'_>, given: &Given<'_>) {
         .copy("trunk_allowed_vlans", &given.get("allowedVlans"));
 }
 
-fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, given: &Given<'_>) {
-    let (ipv4, anycast) = (given.get("ipv4"), given.get("ipv4.anycastGateway"));
-    place.set("switchport.enabled", interface.can_switch().then_some(false), given).copy("vrf", &given.get("vrf"));
-    let mut listed = ipv4.get("addresses").items();
+fn own_addresses(place: &Place<'_>, given: &Given<'_>) {
+    let mut listed = given.get("ipv4.addresses").items();
     listed.next().inspect(|primary| _ = place.copy("ip.address", primary));
     listed.for_each(|other| _ = place.entry("ip.secondary_addresses", json!({"address": other.value()}), &other));
     for address in given.get("ipv6.addresses").items() {
         place.entry("ipv6.addresses", json!({"address": address.value()}), &address);
     }
+}
+
+fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, given: &Given<'_>) {
+    let (ipv4, anycast) = (given.get("ipv4"), given.get("ipv4.anycastGateway"));
+    place.set("switchport.enabled", interface.can_switch().then_some(false), given).copy("vrf", &given.get("vrf"));
+    own_addresses(place, given);
     for server in ipv4.get("dhcpRelay.servers").items() {
         enable(it, &["dhcp"], &server);
         place.entry("ip.dhcp_relay_addresses", json!({"address": server.value()}), &server);
@@ -101,7 +129,6 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
         place.set("ip.unnumbered", named(&lender), &lender).set("medium", "p2p", &lender);
     }
     if matches!(interface.form, Form::RoutedVlan(_)) && anycast.flag() == Some(true) {
-        anycast.awaits(it.whole()["vtep"].get("anycastGatewayMac"), "a VTEP with an anycastGatewayMac");
         enable(it, &["fabric_forwarding"], &anycast);
         place.set("fabric_forwarding_mode", "anycast-gw", &anycast);
     } else {
@@ -119,6 +146,7 @@ fn aggregation(it: &Lowering<'_>, number: u64, given: &Given<'_>) {
             .set("channel_group_mode", mode.as_str(), &member)
             .set("channel_group_force", true, &member);
     }
+    given.get("aggregation.ethernetSegment").unimplemented(UNMODELLED);
     let pair = given.get("aggregation.multichassis");
     if let Some(id) = pair.get("id").number().filter(|_| pair.is_enabled()) {
         enable(it, &["vpc"], &pair);

@@ -3,6 +3,8 @@
 use linecard_sdk::json;
 use linecard_sdk::lower::{Given, Lowering, Place, Rule};
 
+use super::UNCONFIRMED;
+
 const PASSING_ALL: &str = "LINECARD-ALL";
 const KEEPING_NEXT_HOPS: &str = "LINECARD-NEXT-HOP-UNCHANGED";
 
@@ -82,9 +84,7 @@ fn route_map(it: &Lowering<'_>, given: &Given<'_>) {
             &given.get("actions.routeDisposition"),
             &[("AcceptRoute", "permit"), ("RejectRoute", "deny")],
         );
-        given
-            .get("actions.bgpActions.setCommunity.communities")
-            .items()
-            .for_each(|it| _ = place.copy("set_community", &it));
+        place.copy("set_community", &given.get("actions.bgpActions.setCommunity.communities"));
+        given.get("actions.bgpActions.setExtCommunity").unimplemented(UNCONFIRMED);
     }
 }

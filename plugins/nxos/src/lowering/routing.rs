@@ -3,9 +3,9 @@
 use linecard_sdk::lower::{Given, Lowering, Place, as_number};
 use linecard_sdk::{Value, json};
 
-use super::enable;
 use super::interfaces::{entry, named, routed_vlan};
 use super::policy::{keeping_next_hops, passing_all};
+use super::{UNCONFIRMED, enable};
 
 const OVERLAY: &[&str] = &["nv_overlay", "evpn", "vn_segment_vlan_based"];
 
@@ -69,8 +69,7 @@ fn bgp(it: &Lowering<'_>, given: &Given<'_>) {
     let number = given.get("asNumber");
     let domain = domain(it, given, number.value(), &number);
     domain.copy("router_id", &given.get("routerId"));
-    for (name, _, family) in given.get("addressFamilies").address_families() {
-        family.get("enabled").only(true);
+    for (name, family) in given.address_families() {
         if name == "l2vpnEvpn" {
             enable(it, &["evpn"], &family);
             if given.get("vrf").vrf().is_some() {
@@ -88,7 +87,10 @@ fn bgp(it: &Lowering<'_>, given: &Given<'_>) {
         {
             place.set(key, paths, &field);
         }
-        family.get("multipath.ebgp.allowMultipleAs").only(false);
+        let relaxed = family.get("multipath.ebgp.allowMultipleAs");
+        if relaxed.flag() == Some(true) {
+            relaxed.unimplemented(UNCONFIRMED);
+        }
         place.copy("retain_route_target_all", &family.get("routeTargetPolicy.retainAll"));
         for network in family.get("networks").items() {
             place.entry("networks", json!({"prefix": network.value()}), &network);
@@ -216,8 +218,9 @@ fn vtep(it: &Lowering<'_>, given: &Given<'_>) {
 
 fn evpn(it: &Lowering<'_>, given: &Given<'_>) {
     let (vni, vlan, group) = (given.get("vni"), given.get("vlan"), given.get("multicastGroupAddress"));
-    given.awaits(it.whole().get("vtep"), "a VTEP");
     enable(it, OVERLAY, given);
+    enable(it, &["bgp"], given);
+    it.family("interface_nve").set("host_reachability_protocol", "bgp", given);
     let member = it.family("interface_nve").entry("vnis", json!({"vni": vni.value()}), given);
     member.copy("mcast_group", &group);
     if let Some(id) = vlan.number() {

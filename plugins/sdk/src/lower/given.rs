@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Lowering;
+use super::{Lowering, NOT_IMPLEMENTED};
 
 /// A place in the fragment. It may hold nothing.
 #[derive(Clone)]
@@ -67,6 +67,16 @@ impl<'a> Given<'a> {
         if self.value().is_some_and(|given| *given != value) {
             self.refuse(format!("this platform supports only {value}"));
         }
+    }
+
+    /// For a field that the platform has no place for: refuses it if it is given.
+    pub fn lacking(&self, why: &str) {
+        self.present().inspect(|given| given.refuse(why));
+    }
+
+    /// For a field or a value that the platform has and the provider has not: refuses it if it is given.
+    pub fn unimplemented(&self, what: &str) {
+        self.present().inspect(|given| given.refuse(format!("{NOT_IMPLEMENTED}: {what}")));
     }
 
     /// Fails the fragment, naming this field. Never quote a secret.

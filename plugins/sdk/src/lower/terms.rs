@@ -7,7 +7,11 @@ use serde_json::Value;
 use super::Given;
 
 const DEFAULT_VRF: &str = "default";
+const ADDRESS_FAMILIES: [&str; 3] = ["ipv4Unicast", "ipv6Unicast", "l2vpnEvpn"];
 const SEVERITIES: [&str; 8] = ["Emergency", "Alert", "Critical", "Error", "Warning", "Notice", "Info", "Debug"];
+
+/// How long IS-IS asks not to carry transit after a start, on a platform that must be told.
+pub const OVERLOAD_SECONDS: u64 = 600;
 
 /// What an interface is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +38,8 @@ pub struct Interface<'a> {
 }
 
 impl<'a> Interface<'a> {
-    fn of(entry: &'a Value) -> Option<Self> {
+    /// Reads an entry of `interfaces`. None if it has a fault.
+    pub fn of(entry: &'a Value) -> Option<Self> {
         let name = entry["name"].as_str()?;
         let number = name.rsplit(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
         let form = match (entry["type"].as_str()?, entry["vlan"].as_u64()) {
@@ -155,28 +160,44 @@ impl<'a> Given<'a> {
         }
     }
 
-    /// Reads `enabled` in a group that is on unless it says otherwise. Nothing else may be in one that is off.
+    /// Reads `enabled` in a group that is on unless it says otherwise. One that is off counts as read in full.
     pub fn is_enabled(&self) -> bool {
-        if self.peek().is_some_and(|group| group.as_object().is_some_and(serde_json::Map::is_empty)) {
+        let is_enabled = self.peek().is_some() && self.get("enabled").flag().unwrap_or(true);
+        if !is_enabled || self.peek().and_then(Value::as_object).is_some_and(serde_json::Map::is_empty) {
             self.value();
         }
-        self.peek().is_some() && self.get("enabled").flag().unwrap_or(true)
+        is_enabled
     }
 
-    /// The address families of a BGP peer: those that it lists, or else that of its own address.
+    /// The address families of a BGP peer, each with whether it is enabled: those that it lists, or else that of its own
+    /// address. One that is not enabled has no settings.
     pub fn peer_families(&self) -> Vec<(&'static str, bool, Self)> {
         let families = self.get("addressFamilies");
         if families.peek().is_none() {
             let is_ipv6 = self.get("address").text().is_some_and(|address| address.contains(':'));
             return vec![(if is_ipv6 { "ipv6Unicast" } else { "ipv4Unicast" }, true, families)];
         }
-        families.address_families()
+        let family = |name| {
+            let family = families.get(name).present()?;
+            Some(if family.is_enabled() { (name, true, family) } else { (name, false, family.get("enabled")) })
+        };
+        ADDRESS_FAMILIES.into_iter().filter_map(family).collect()
     }
 
-    /// The members of `addressFamilies`, each with whether it is enabled.
-    pub fn address_families(&self) -> Vec<(&'static str, bool, Self)> {
-        let family = |name| self.get(name).present().map(|family| (name, family.is_enabled(), family));
-        ["ipv4Unicast", "ipv6Unicast", "l2vpnEvpn"].into_iter().filter_map(family).collect()
+    /// The address families that an entry of `bgp` enables.
+    pub fn address_families(&self) -> Vec<(&'static str, Self)> {
+        let families = ADDRESS_FAMILIES.map(|name| (name, self.get("addressFamilies").get(name)));
+        families.into_iter().filter(|(_, family)| family.is_enabled()).collect()
+    }
+
+    /// The field that turns IPv4 routes off in an entry of `bgp`, for a platform that exchanges them unless it is told.
+    pub fn ipv4_turned_off(&self) -> Option<Self> {
+        Some(self.get("addressFamilies.ipv4Unicast.enabled")).filter(|enabled| enabled.flag() == Some(false))
+    }
+
+    /// Whether this entry of `facilities` stands for the device's own log.
+    pub fn is_default_facility(&self) -> bool {
+        self.get("name").is(&["default"])
     }
 
     /// The most external and internal paths of a `multipath`, each with its field.
@@ -224,6 +245,12 @@ impl<'a> Given<'a> {
         };
         let total = self.text()?.split_inclusive(['h', 'm', 's']).try_fold(0, |sum, it| part(it)?.checked_add(sum));
         self.needs(total, "is too long")
+    }
+
+    /// Reads a duration that the platform counts in minutes.
+    pub fn minutes(&self) -> Option<u64> {
+        let seconds = self.seconds()?;
+        self.needs(seconds.is_multiple_of(60).then_some(seconds / 60), "must be whole minutes")
     }
 
     /// Whether the access list or prefix set in this entry is for IPv6. One with both families is refused.

@@ -14,7 +14,7 @@ pub(crate) const VLAN: Family = Family::new("vlan", || {
         [
             key("id", vlan_id()),
             field("description", text(255)),
-            field("alias", word(255)),
+            field("alias", text(255)),
             field("mtu", int(68, 9216)).disruptive(),
             admin_status(),
             field("dhcp_servers", set_of(ipv4())).about("A change restarts the relay."),

@@ -12,6 +12,18 @@ pub(crate) const SYSTEM: Family = Family::new("system", || {
     leaf("hostname", "DEVICE_METADATA[_=localhost]/hostname", matching("[A-Za-z0-9][A-Za-z0-9.-]{0,62}", "leaf1"))
 });
 
+pub(crate) const SSH_SERVER: Family = Family::new("ssh_server", || {
+    within(
+        "SSH_SERVER[_=POLICIES]!",
+        [
+            field("inactivity_timeout", int(0, 35000)).default_to(15).about("In minutes. 0 is no limit."),
+            field("max_sessions", int(0, 100)).default_to(0).about("0 is no limit."),
+            field("authentication_retries", int(1, 100)).default_to(6),
+            field("login_timeout", int(1, 600)).default_to(120).about("In seconds."),
+        ],
+    )
+});
+
 pub(crate) const DNS: Family = Family::new("dns", || {
     all([
         list("nameservers", "DNS_NAMESERVER[_={address}]", [key("address", ip())]).about("Three at most."),

@@ -24,6 +24,7 @@ pub(crate) const ALL: &[Family] = &[
     management::LOGGING,
     management::NTP,
     management::SNMP,
+    management::SSH_SERVER,
     management::SYSTEM,
     overlay::ANYCAST_GATEWAY,
     overlay::MLAG,

@@ -3,6 +3,7 @@
 use linecard_sdk::lower::{Form, Given, Interface, Lowering, Place};
 use linecard_sdk::{Value, json};
 
+use super::UNMODELLED;
 use super::policy::table;
 use super::routing::vrf_name;
 
@@ -19,16 +20,20 @@ pub(super) fn lower(it: &Lowering<'_>) {
         // A VLAN and its interface are one device in the kernel.
         let link = if let Form::RoutedVlan(id) = interface.form { vlan(it, Some(id), &given) } else { place.clone() };
         link.translate("admin_status", &given.get("adminState"), STATES);
-        if !matches!(interface.form, Form::Loopback(_)) {
-            link.copy("description", &given.get("description")).copy("mtu", &given.get("mtu"));
+        for name in ["description", "mtu"] {
+            match interface.form {
+                Form::Loopback(_) => given.get(name).lacking("CONFIG_DB has none for a loopback"),
+                _ => _ = link.copy(name, &given.get(name)),
+            }
         }
         addresses(it, &place, &interface, &given);
         if interface.can_switch() {
             given.get("switchport").present().inspect(|given| switchport(&place, given));
             filters(it, &interface, &given);
         }
-        if matches!(interface.form, Form::Aggregate(_)) {
-            aggregation(it, &interface, &given);
+        if let Form::Aggregate(number) = interface.form {
+            aggregation(it, &interface, number, &given);
+            ethernet_segment(&place, number, &given.get("aggregation.ethernetSegment"));
         }
     }
     it.section("multichassis").present().inspect(|pair| mlag(it, pair));
@@ -95,15 +100,15 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
     for address in given.get("ipv4.addresses").items().chain(given.get("ipv6.addresses").items()) {
         place.add("addresses", address.text(), &address);
     }
+    given.get("ipv4.unnumbered").lacking(UNMODELLED);
     let Form::RoutedVlan(id) = interface.form else { return anycast.only(false) };
     if anycast.flag() == Some(true) {
-        anycast.awaits(it.whole()["vtep"].get("anycastGatewayMac"), "a VTEP with an anycastGatewayMac");
         place.set("static_anycast_gateway", true, &anycast);
     }
     vlan(it, Some(id), given).copy("dhcp_servers", &given.get("ipv4.dhcpRelay.servers"));
 }
 
-fn aggregation(it: &Lowering<'_>, interface: &Interface<'_>, given: &Given<'_>) {
+fn aggregation(it: &Lowering<'_>, interface: &Interface<'_>, number: u64, given: &Given<'_>) {
     let state = given.get("adminState");
     state.needs(state.peek(), "must be given, as the models demand a state for a port-channel");
     given.get("aggregation.controlProtocol.mode").only("Active");
@@ -111,14 +116,21 @@ fn aggregation(it: &Lowering<'_>, interface: &Interface<'_>, given: &Given<'_>) 
         entry(it, &port, &member).set("port_channel", name_of(interface), &member);
     }
     let pair = given.get("aggregation.multichassis");
-    // Two halves pair up by their names.
-    if let (Some(_), Form::Aggregate(number)) = (pair.peek(), interface.form) {
-        pair.get("id").only(number);
-    }
     if pair.is_enabled() {
+        // Two halves pair up by their names.
+        pair.get("id").only(number);
         let id = pair.awaits(it.whole()["multichassis"].get("domainId"), "the device's multichassis section");
         let domain = it.family("mlag").entry("domains", json!({"id": id}), &pair);
         domain.entry("members", json!({"name": name_of(interface)}), &pair);
+    }
+}
+
+/// The switch makes the segment's identifier from the system's address and the port-channel's number.
+fn ethernet_segment(place: &Place<'_>, number: u64, given: &Given<'_>) {
+    if given.peek().is_some() {
+        given.get("id").only(number);
+        place.copy("system_mac", &given.get("systemMac"));
+        place.at("ethernet_segment").set("type", "TYPE_3_MAC_BASED", given).set("esi", "AUTO", given);
     }
 }
 

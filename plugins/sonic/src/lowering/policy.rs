@@ -3,6 +3,8 @@
 use linecard_sdk::lower::{Given, Lowering, Place, Rule};
 use linecard_sdk::{Error, Step, Value, invalid, json};
 
+use super::UNMODELLED;
+
 const HIGHEST_PRIORITY: u64 = 999_999;
 const PASSING_ALL: &str = "LINECARD-ALL";
 
@@ -50,6 +52,7 @@ fn access_list(it: &Lowering<'_>, list: &Given<'_>) {
     let is_ipv6 = list.is_ipv6_list();
     let (table, suffix) = (table(it, &list.get("name"), is_ipv6), if is_ipv6 { "ipv6" } else { "ip" });
     for Rule { given, sequence, action, protocol, ends } in list.rules() {
+        given.get("description").lacking(UNMODELLED);
         let priority = HIGHEST_PRIORITY.checked_sub(sequence).filter(|priority| *priority > 1);
         let place = table.entry("rules", json!({"rule": format!("RULE_{sequence}")}), &given);
         place
@@ -95,7 +98,10 @@ fn route_map(it: &Lowering<'_>, given: &Given<'_>) {
         let key =
             if set.names_ipv6_list("prefixSets") == Some(true) { "match_ipv6_prefix_set" } else { "match_prefix_set" };
         let verdicts = [("AcceptRoute", "permit"), ("RejectRoute", "deny")];
+        let targets = statement.get("actions.bgpActions.setExtCommunity.communities");
+        let marked = targets.items().filter_map(|target| Some(format!("route-target:{}", target.text()?)));
         map.entry("statements", json!({"sequence": statement.get("sequence").value()}), &statement)
+            .set("set_ext_community_inline", targets.peek().map(|_| marked.collect::<Value>()), &targets)
             .translate("route_operation", &statement.get("actions.routeDisposition"), &verdicts)
             .copy(key, &set)
             .copy("set_community_inline", &statement.get("actions.bgpActions.setCommunity.communities"));

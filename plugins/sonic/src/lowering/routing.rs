@@ -3,6 +3,7 @@
 use linecard_sdk::lower::{Given, Lowering, Place, as_number};
 use linecard_sdk::{Value, json};
 
+use super::UNMODELLED;
 use super::interfaces::{address_of, name_of};
 use super::policy::passing_all;
 
@@ -10,9 +11,7 @@ const VRF_PREFIX: &str = "Vrf";
 const TUNNEL: &str = "vtep";
 
 pub(super) fn lower(it: &Lowering<'_>) {
-    for vrf in it.section("vrfs").items() {
-        it.family("vrf").entry("vrfs", json!({"name": vrf.get("name").text().map(vrf_name)}), &vrf);
-    }
+    it.section("vrfs").items().for_each(|given| vrf(it, &given));
     it.section("staticRoutes").items().for_each(|given| static_route(it, &given));
     it.section("bgp").items().for_each(|given| bgp(it, &given));
     it.section("bgpPeers").items().for_each(|given| peer(it, &given));
@@ -27,6 +26,19 @@ pub(super) fn lower(it: &Lowering<'_>) {
 /// The models take only names that begin so.
 pub(super) fn vrf_name(name: &str) -> String {
     format!("{VRF_PREFIX}{}", name.strip_prefix(VRF_PREFIX).unwrap_or(name))
+}
+
+fn vrf(it: &Lowering<'_>, given: &Given<'_>) {
+    let keys = json!({"name": given.get("name").text().map(vrf_name)});
+    it.family("vrf").entry("vrfs", keys, given).copy("vni", &given.get("vni"));
+    given.get("description").lacking(UNMODELLED);
+    derived_tags(given);
+}
+
+fn derived_tags(given: &Given<'_>) {
+    let why = "the switch derives it, and CONFIG_DB has no model for another";
+    given.get("routeDistinguisher").lacking(why);
+    given.get("routeTargets").items().for_each(|target| target.lacking(why));
 }
 
 fn vrf_key(given: &Given<'_>) -> String {
@@ -68,12 +80,12 @@ fn bgp(it: &Lowering<'_>, given: &Given<'_>) {
     let number = given.get("asNumber");
     let instance = instance(it, &vrf_key(given), number.value(), &number);
     instance.copy("router_id", &given.get("routerId"));
-    for (name, _, family) in given.get("addressFamilies").address_families() {
-        family.get("enabled").only(true);
+    for (name, family) in given.address_families() {
         let place = instance.entry("address_families", family_keys(name), &family);
         if name == "l2vpnEvpn" {
             // FRR keeps every EVPN route.
             family.get("routeTargetPolicy.retainAll").only(true);
+            family.get("multipath").lacking("the switch has no such setting for EVPN routes");
             family.needs(given.get("vrf").vrf().is_none().then_some(()), "the switch cannot announce a VRF's routes");
             continue;
         }
@@ -131,11 +143,16 @@ fn peer(it: &Lowering<'_>, given: &Given<'_>) {
 }
 
 fn evpn(it: &Lowering<'_>, given: &Given<'_>) {
-    given.get("type").only("Bridged");
-    given.awaits(it.whole().get("vtep"), "a VTEP");
-    let vlan = given.get("vlan");
-    let keys = json!({"vlan": vlan.needs(vlan.value(), "a Bridged instance needs a VLAN")});
-    tunnel(it, given).entry("mappings", keys, given).copy("vni", &given.get("vni"));
+    derived_tags(given);
+    given.get("multicastGroupAddress").lacking(UNMODELLED);
+    given.awaits(it.whole().get("vtep"), "a VTEP, under which this platform keeps it");
+    let (vlan, vni) = (given.get("vlan"), given.get("vni"));
+    let id = vlan.needs(vlan.value(), "must be given, as this platform maps every VNI to a VLAN");
+    tunnel(it, given).entry("mappings", json!({"vlan": id}), given).copy("vni", &vni);
+    if given.get("type").is(&["Routed"]) {
+        let name = vni.target("vrfs", "vni").and_then(|vrf| vrf["name"].as_str()).map(vrf_name);
+        it.family("interface_vlan").entry("vlans", json!({"id": id}), &vlan).set("vrf_name", name, &vlan);
+    }
     let own = given.bgp(Some(&"default".into())).map(|bgp| &bgp["asNumber"]);
     let family = instance(it, "default", own, given).entry("address_families", family_keys("l2vpnEvpn"), given);
     family.set("advertise_all_vni", true, given);

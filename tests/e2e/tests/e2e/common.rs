@@ -1,8 +1,10 @@
 //! The common model and the typed kinds, on all four platforms.
 
 mod captured;
+mod certificates;
 mod leaf;
 mod matrix;
+mod network_operator;
 mod objects;
 mod operations;
 

@@ -132,7 +132,7 @@ fn classify(payload: &str, state: &mut State) -> (Step, String) {
             ["commit", ..] => Step::Commit,
             ["abort"] if state.is_timing(session) => Step::Cancel,
             ["abort"] => Step::Discard,
-            ["write" | "copy", ..] => Step::Save,
+            ["write", ..] | ["copy", "running-config", ..] => Step::Save,
             _ => Step::Edit,
         };
     }

@@ -3,6 +3,7 @@
 mod config;
 mod eapi;
 mod editor;
+mod files;
 mod grammar;
 mod operational;
 mod options;
@@ -12,6 +13,7 @@ mod shell;
 mod state;
 mod values;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -84,6 +86,11 @@ impl Switch {
     /// Types commands at the console, from privileged mode. It stops at the first that fails.
     pub fn console(&self, commands: &str) -> Result<()> {
         self.shared.update(|state| type_in(state, commands))
+    }
+
+    /// Each file by its URL, such as `certificate:web.crt`.
+    pub fn files(&self) -> BTreeMap<String, String> {
+        self.shared.read(|state| state.files.0.clone())
     }
 
     /// The names of the sessions that are neither committed nor aborted.

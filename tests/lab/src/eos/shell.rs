@@ -80,6 +80,8 @@ impl<'s> Shell<'s> {
                 self.state.saves += 1;
                 Ok(())
             }
+            (["copy", source, target], _) => self.state.files.copy(source, target, input),
+            (["delete", url], _) => self.state.files.delete(url),
             (["exit"], _) if self.place.as_mut().is_some_and(|(_, editor)| editor.exit()) => Ok(()),
             (["end" | "exit"], _) => self.go(None),
             ([first, ..], _) => return self.configure(first, line, input),
@@ -135,6 +137,7 @@ impl<'s> Shell<'s> {
             (["ip", "bgp", "summary", "vrf", "all"], _) => {
                 Output::Json(operational::peers(&self.state.running, self.wiring))
             }
+            (["management", "security", "ssl", "certificate"], _) => Output::Json(self.state.files.certificates()),
             (["hostname"], _) => Output::Json(json!({"hostname": self.hostname(), "fqdn": self.hostname()})),
             _ => return Err(Refusal::Invalid(what.join(" "))),
         })

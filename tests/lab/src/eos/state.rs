@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::config::Line;
+use super::files::Files;
 use super::options::Options;
 use super::quirks;
 use crate::chassis::USERNAME;
@@ -16,6 +17,7 @@ pub(super) struct State {
     pub options: Options,
     pub running: Line,
     pub startup: Line,
+    pub files: Files,
     pub sessions: Vec<Session>,
     pub timer: Option<Timer>,
     pub commits: u64,
@@ -56,6 +58,7 @@ management api http-commands
             options,
             running: factory.clone(),
             startup: factory,
+            files: Files::default(),
             sessions: Vec::new(),
             timer: None,
             commits: 0,

@@ -16,6 +16,12 @@ pub(super) fn usernames() -> Node {
             key("name", word(64)),
             leaf("privilege", "privilege", int(0, FULL_PRIVILEGE)).default_to(1),
             leaf("description", "description", text(128)),
+            leaf(
+                "ssh_key_hashes",
+                "../ip/ssh/pubkey-chain/username[name]!/key-hash[key-type=ssh-rsa][key-hash-value={}]",
+                set_of(matching(r"[0-9A-F]{32}( \S+)*", "0123456789ABCDEF0123456789ABCDEF")),
+            )
+            .about("The MD5 digest of each RSA public key that may log in."),
             // Not a choice: a device refuses a secret for a user who has a password, and that refusal must show.
             encoded_secret(
                 ["secret", "secret/secret"],
@@ -39,7 +45,7 @@ pub(super) fn usernames() -> Node {
 
 fn protect_account(review: &Review<'_>) -> Option<(Impact, String)> {
     let is_harmless = match review.below {
-        "description" => true,
+        "description" | "ssh_key_hashes" => true,
         "privilege" => review.change.after == Some(FULL_PRIVILEGE.into()),
         _ => false,
     };

@@ -88,6 +88,13 @@ pub(super) fn ipv6() -> Node {
                 flag("address_autoconfig_default", "address/autoconfig!/default"),
                 leaf("mtu", "mtu", int(1280, 9976)),
                 flag("nd_ra_suppress_all", "nd/nd:ra/suppress!/all"),
+                all(["in", "out"].map(|way| {
+                    leaf(
+                        format!("traffic_filter_{way}"),
+                        format!("traffic-filter[direction={way}]!/access-list"),
+                        name(),
+                    )
+                })),
             ])
             .disruptive(),
             flow_monitors(),

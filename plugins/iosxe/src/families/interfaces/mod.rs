@@ -27,7 +27,7 @@ const ETHERNET_TYPES: &[&str] = &[
 ];
 
 /// What the leaves of any interface may refer to. The other types need loopbacks, and so these as well.
-const REFERENCES: &[&str] = &["access_list_extended", "access_list_standard", "ospf", "policy_map", "vrf"];
+const REFERENCES: &[&str] = &["access_list_extended", "access_list_standard", "isis", "ospf", "policy_map", "vrf"];
 
 /// What the device refuses to keep, or forgets, when an interface moves to another VRF.
 const BOUND_TO_VRF: &[&str] = &[

@@ -76,7 +76,8 @@ fn hello_protocol() -> Node {
 
 pub(super) fn isis() -> Node {
     let point_to_point = leaf("network_point_to_point", "isis/isis:network/point-to-point", boolean());
-    group("isis", "", [isis_without_a_link(), point_to_point.default_to(false).disruptive()])
+    let bfd = flag("bfd", "isis/isis:bfd[!disable]");
+    group("isis", "", [isis_without_a_link(), point_to_point.default_to(false).disruptive(), bfd])
 }
 
 /// The rows of the `isis` group that a loopback has too.
@@ -84,6 +85,7 @@ pub(super) fn isis_without_a_link() -> Node {
     let metric = [key("level", one_of(&["level-1", "level-2"])), leaf("value", "value", int(1, 16_777_214)).required()];
     all([
         leaf("area_tag", "ip/router/isis:isis!/tag", name()),
+        leaf("ipv6_area_tag", "ipv6/router/isis:isis!/tag", name()),
         list("ipv4_metric_levels", "isis/isis:metric/metric-list[levels={level}]", metric),
     ])
     .disruptive()

@@ -23,7 +23,7 @@ interfaces:
   - {name: GigabitEthernet1/0/2, type: Physical, switchport: {mode: Trunk, nativeVlan: 20, allowedVlans: [10, 20]}}
   - {name: GigabitEthernet1/0/3, type: Physical}
   - {name: GigabitEthernet1/0/4, type: Physical}
-  - {name: GigabitEthernet1/0/5, type: Physical, ipv4: {unnumbered: {interface: Loopback1}}}
+  - {name: GigabitEthernet1/0/5, type: Physical, accessLists: {ingress: SIX}, ipv4: {unnumbered: {interface: Loopback1}}}
   - name: Port-channel10
     type: Aggregate
     adminState: Up
@@ -38,8 +38,8 @@ interfaces:
     switchport: {mode: Trunk, allowedVlans: [10, 99]}
     aggregation:
       memberInterfaces: [GigabitEthernet1/0/4]
-      ethernetSegment: {id: 1, systemMac: "00:00:5e:00:53:02"}
-  - {name: Loopback1, type: Loopback, description: Identity, ipv4: {addresses: [198.51.100.1/32, 198.51.100.2/32]}}
+      ethernetSegment: {id: 20, systemMac: "00:00:5e:00:53:02"}
+  - {name: Loopback1, type: Loopback, description: Identity, mtu: 1500, ipv4: {addresses: [198.51.100.1/32, 198.51.100.2/32]}}
   - name: Vlan10
     type: RoutedVLAN
     vlan: 10
@@ -89,13 +89,13 @@ ospf:
   - instance: "1"
     routerId: 198.51.100.1
     logAdjacencyChanges: true
-    interfaces: [{name: Loopback1, area: 0.0.0.0, passive: true}, {name: GigabitEthernet1/0/1, area: "1"}]
+    interfaces: [{name: Loopback1, area: 0.0.0.0, passive: true}, {name: GigabitEthernet1/0/1, area: "1", passive: true}]
 isis:
   - instance: CORE
     networkEntityTitle: 49.0001.0000.0000.0001.00
     type: Level2
-    overloadBit: Never
-    addressFamilies: [IPv4Unicast]
+    overloadBit: OnStartup
+    addressFamilies: [IPv4Unicast, IPv6Unicast]
     interfaces: [{name: GigabitEthernet1/0/1, bfd: {enabled: true}}]
 pim:
   rendezvousPoints: [{address: 198.51.100.100, multicastGroups: [239.0.0.0/8], anycastAddresses: [198.51.100.1]}]
@@ -112,7 +112,7 @@ accessControlLists:
         destinationPort: {from: 443, to: 443}
         description: To the web server
   - {name: ALL, entries: [{sequence: 10, action: Permit, sourceAddress: 0.0.0.0/0, destinationAddress: 0.0.0.0/0}]}
-  - {name: SIX, entries: [{sequence: 10, action: Deny, protocol: UDP, sourceAddress: "::/0", destinationAddress: "2001:db8::/32"}]}
+  - {name: SIX, entries: [{sequence: 10, action: Deny, protocol: UDP, sourceAddress: "::/0", destinationAddress: "2001:db8::/32", description: No UDP}]}
 prefixSets:
   - {name: HOSTS, entries: [{sequence: 10, prefix: 198.51.100.0/24, maskLengthRange: {min: 25, max: 30}}]}
   - {name: HOSTS6, entries: [{sequence: 10, prefix: "2001:db8::/32"}]}
@@ -138,21 +138,25 @@ dns: {domain: example.com, sourceInterfaceName: Loopback1, servers: [{address: 1
 ntp: {sourceInterfaceName: Loopback1, servers: [{address: 192.0.2.123, prefer: true, vrfName: default}]}
 syslog:
   servers: [{address: 192.0.2.14, port: 5514, severity: Warning, vrfName: default}]
-  facilities: [{name: lacp, severity: Debug}]
+  facilities: [{name: lacp, severity: Debug}, {name: default, severity: Info}]
 snmp:
   contact: noc@example.com
   location: Rack 1
   sourceInterfaceName: Loopback1
   traps: [bridge newroot]
   communities: [{name: planted-ro, group: network-operator, aclName: ALL}]
-  hosts: [{address: 192.0.2.162, type: Traps, version: v2c, community: planted-trap, vrfName: RED}]
+  hosts: [{address: 192.0.2.162, type: Informs, version: v2c, community: planted-trap, vrfName: RED}]
 banners: [{type: PreLogin, message: Keep out}, {type: PostLogin, message: Welcome}]
 users:
   - username: noc
     password: planted-Passw0rd
-    sshPublicKey: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 noc@example.com
+    sshPublicKey: ssh-rsa AAAAB3NzaC1yc2EAAAADAQAB noc@example.com
     roles: [{name: network-admin}]
-certificates: [{id: web, keyPair: {certificate: public, privateKey: planted-private}}]
+certificates:
+  - id: web
+    keyPair:
+      certificate: "-----BEGIN CERTIFICATE-----\npublic\n-----END CERTIFICATE-----\n"
+      privateKey: "-----BEGIN PRIVATE KEY-----\nplanted-private\n-----END PRIVATE KEY-----\n"
 managementAccess:
   ssh: {enabled: true, timeout: 15m, sessionLimit: 16}
   grpc: {enabled: true, port: 9339, certificateId: web, vrfName: default, gnmi: {maxConcurrentCall: 8, keepAliveTimeout: 10m}}

@@ -6,7 +6,7 @@ use std::{env, fs};
 use linecard_api::Kind;
 use linecard_e2e::{Cli, Device, config, yaml};
 use linecard_intent::common::schema;
-use linecard_sdk::lower::run;
+use linecard_sdk::lower::{NOT_IMPLEMENTED, run};
 use linecard_test_support::repo_root;
 use serde_json::{Value, json};
 
@@ -18,8 +18,8 @@ const MARKER: &str = "<!-- generated from here on; LINECARD_REWRITE=1 cargo test
 struct Support {
     /// What is left once all that is refused has been taken out.
     intent: Value,
-    /// By section.
-    refused: BTreeMap<String, BTreeSet<String>>,
+    /// The fields, by section and then by the reason that is given.
+    refused: BTreeMap<String, BTreeMap<String, BTreeSet<String>>>,
 }
 
 impl Support {
@@ -27,13 +27,24 @@ impl Support {
         let mut support = Self { intent: yaml(&platform.with_its_ports(EVERYTHING)), refused: BTreeMap::new() };
         while let Err(refusals) = run(platform.lower, &support.intent, &support.intent) {
             // What waits for something is only the echo of another refusal, if there is one.
-            let pointer = &refusals.iter().min_by_key(|it| it.awaits).unwrap().common;
-            let steps: Vec<&str> = pointer.split('/').skip(1).collect();
+            let refusal = refusals.iter().min_by_key(|it| it.awaits).unwrap();
+            let steps: Vec<&str> = refusal.common.split('/').skip(1).collect();
             let names: Vec<&str> = steps.iter().copied().filter(|step| step.parse::<usize>().is_err()).collect();
-            support.refused.entry(names[0].into()).or_default().insert(names[1..].join("."));
+            let reasons = support.refused.entry(names[0].into()).or_default();
+            reasons.entry(refusal.message.clone()).or_default().insert(names[1..].join("."));
             support.take_out(&steps);
         }
         support
+    }
+
+    fn verdict(&self, section: &str) -> &'static str {
+        let Some(reasons) = self.refused.get(section) else { return "yes" };
+        match (self.intent.get(section), reasons.keys().any(|reason| reason.starts_with(NOT_IMPLEMENTED))) {
+            (Some(_), false) => "all that it can",
+            (Some(_), true) => "in part",
+            (None, false) => "cannot",
+            (None, true) => "not implemented",
+        }
     }
 
     /// Takes out a field, or the innermost thing around it that can go.
@@ -110,26 +121,29 @@ fn the_support_matrix_is_current() {
         ("SONiC", Support::of(&SONIC)),
     ];
     let mut summary = "| Kind | IOS-XE | NX-OS | EOS | SONiC |\n|---|---|---|---|---|\n".to_owned();
-    let mut details = "| Kind | Platform | Refused, at least for some values |\n|---|---|---|\n".to_owned();
+    let heading = "| Kind | Platform | Fields | Why |\n|---|---|---|---|\n";
+    let (mut limits, mut gaps) =
+        (format!("## What the platform cannot do\n\n{heading}"), format!("## Not implemented\n\n{heading}"));
     let kinds = Kind::all().filter_map(|kind| Some((kind.name, kind.section()?.name)));
     for (kind, section) in kinds.chain([("`multichassis` in `model: Common`", "multichassis")]) {
         summary += &format!("| {kind} |");
-        for (platform, Support { intent, refused }) in &platforms {
-            summary += match (intent.get(section), refused.get(section)) {
-                (None, _) => " no |",
-                (_, None) => " yes |",
-                (_, Some(fields)) => {
-                    let fields: Vec<_> = fields.iter().map(|field| format!("`{field}`")).collect();
-                    details += &format!("| {kind} | {platform} | {} |\n", fields.join(", "));
-                    " in part |"
-                }
-            };
+        for (platform, support) in &platforms {
+            summary += &format!(" {} |", support.verdict(section));
+            for (reason, fields) in support.refused.get(section).into_iter().flatten() {
+                let name = |field: &String| if field.is_empty() { "all".to_owned() } else { format!("`{field}`") };
+                let fields = fields.iter().map(name).collect::<Vec<_>>().join(", ");
+                let (table, why) = match reason.strip_prefix(NOT_IMPLEMENTED) {
+                    Some(rest) => (&mut gaps, rest.trim_start_matches(": ")),
+                    None => (&mut limits, reason.as_str()),
+                };
+                *table += &format!("| {kind} | {platform} | {fields} | {why} |\n");
+            }
         }
         summary += "\n";
     }
     let file = repo_root().join("docs/support.md");
     let page = fs::read_to_string(&file).unwrap();
-    let wanted = format!("{}{MARKER}\n\n{summary}\n{details}", page.split("<!-- generated").next().unwrap());
+    let wanted = format!("{}{MARKER}\n\n{summary}\n{limits}\n{gaps}", page.split("<!-- generated").next().unwrap());
     if env::var_os("LINECARD_REWRITE").is_some() {
         return fs::write(file, wanted).unwrap();
     }

@@ -249,6 +249,18 @@ fn files_take_typed_objects_with_their_secrets_and_name_each_fault_by_line() {
 }
 
 #[test]
+fn iosxe_gets_the_digest_of_a_public_key_and_takes_only_rsa() {
+    let switch = Switch::start("leaf1");
+    let cli = Cli::with(&switch);
+    cli.put(typed("User", "noc", "username: noc\nsshPublicKey: {secretKeyRef: {name: keys, key: noc}}"));
+    cli.put(secret("keys", &[("noc", "ssh-rsa AAAAB3NzaC1yc2EAAAADAQAB noc@example.com\n")])).converges();
+    // As `base64 -d | md5sum` gives it.
+    assert_mentions(&switch.show(), &["<key-hash-value>A5613DAC36241BD08D9A5C05A1ED602A<"]);
+    cli.put(secret("keys", &[("noc", "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5")]));
+    cli.validate().fails(&["spec.sshPublicKey", "only an ssh-rsa key"]);
+}
+
+#[test]
 fn routing_stays_on_under_a_route_that_may_not_be_removed() {
     let switch = Switch::start("leaf1");
     let cli = Cli::with(&switch);

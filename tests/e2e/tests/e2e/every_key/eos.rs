@@ -46,7 +46,9 @@ impl Rig for Lab {
 
     fn note(&self, family: &str, intent: &Value) {
         let section = self.provider.families.iter().find(|it| it.name == family).and_then(|it| it.model);
-        self.intent.replace(Some(section.map_or_else(|| intent.clone(), |section| json!({section: intent}))));
+        let structured = section.map_or_else(|| intent.clone(), |section| json!({section: intent}));
+        // Certificates are files, and no part of the configuration that AVD renders.
+        self.intent.replace(Some(structured).filter(|_| family != "certificate"));
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use futures::{FutureExt, StreamExt, stream};
 use jiff::Timestamp;
-use linecard_engine::{DeviceSnapshot, Mode, Showing};
+use linecard_engine::{Contact, DeviceSnapshot, Mode, Report, Showing};
 
 use self::runner::{Runner, Visit};
 pub(crate) use crate::briefing::{Access, Options};
@@ -42,6 +42,23 @@ pub(crate) async fn plan(
         plans.push(DevicePlan::of(fleet, task.member, run.await?, Mode::Plan));
     }
     Ok(plans)
+}
+
+/// What a plan finds on each device that may be contacted, by name. A device with no config is only logged in to.
+pub(crate) async fn reports(fleet: &mut Fleet, options: &Options) -> anyhow::Result<BTreeMap<String, Report>> {
+    let briefing = Briefing::new(fleet, options, Mode::Plan)?;
+    let (tasks, _) = tasks(fleet, &briefing, |_| true)?;
+    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let progress = Arc::new(Progress::new("Reading", tasks.len()));
+    let look = |Visit { engine, job, mut ledger }| async move {
+        let mut report = engine.run(&job, &mut ledger).await;
+        if report.contact == Contact::NotNeeded {
+            report.contact = engine.identify(&job, &mut ledger).await;
+        }
+        report
+    };
+    let reports = futures::future::try_join_all(tasks.iter().map(|task| runner.start(task, &progress, look))).await?;
+    Ok(tasks.iter().map(|task| task.member.name()).zip(reports).collect())
 }
 
 /// Prints each device as it is done. With `approved`, a device is written only if that is still its plan.

@@ -44,7 +44,7 @@ use crate::cluster::Cluster;
 use crate::device::Devices;
 pub use crate::error::Error;
 use crate::providers::{Controller, Providers};
-pub use crate::status::drift::drifted_leaves;
+pub use crate::status::unattended::as_reported;
 
 const BUNDLES_AT_ONCE: usize = 4;
 const OPERATIONS_AT_ONCE: usize = 8;

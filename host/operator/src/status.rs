@@ -6,12 +6,13 @@
 pub(crate) mod bundle;
 pub(crate) mod config;
 pub(crate) mod device;
-pub(crate) mod drift;
+mod drift;
 mod family;
 pub(crate) mod live;
 pub(crate) mod notices;
 pub(crate) mod operation;
 pub(crate) mod provider;
+pub(crate) mod unattended;
 
 use jiff::Timestamp;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};

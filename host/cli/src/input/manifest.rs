@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use linecard_api::names::READABLE_LABEL;
-use linecard_api::{GROUP, Kind, Object, Role, Spec, VERSION};
+use linecard_api::{GROUP, Kind, Object, Role, RolloutSpec, Spec, VERSION};
 use linecard_intent::{Field, ObjectName, did_you_mean};
 use serde::Deserialize;
 use serde_json::Value;
@@ -65,6 +65,18 @@ struct Entrant<'a> {
     value: &'a Value,
     source: &'a Source,
     faults: Vec<Fault>,
+}
+
+/// Only the operator follows a policy, so here it is checked and not kept.
+fn check_policy(kind: &'static Kind, Entrant { value, faults, .. }: &mut Entrant<'_>) -> Option<()> {
+    let before = faults.len();
+    if let Some(spec) = typed::<RolloutSpec>(value.get("spec"), "spec", faults).filter(|_| faults.len() == before) {
+        rules::check_spec(kind, &value["spec"], faults);
+        faults.extend(
+            spec.calendar().err().map(|unknown| Fault::new(Field::dotted("spec.timeZone"), unknown.to_string())),
+        );
+    }
+    Some(())
 }
 
 impl Reader<'_> {
@@ -140,6 +152,7 @@ impl Reader<'_> {
             Role::Bundle => self.add(kind, entrant, |it| &mut it.bundles),
             Role::Revision => self.add(kind, entrant, |it| &mut it.revisions),
             Role::Provider => self.add(kind, entrant, |it| &mut it.providers),
+            Role::Rollout => check_policy(kind, entrant),
             // No other kind has a bearing on what a device should hold.
             _ => {
                 rules::check_spec(kind, &value["spec"], &mut entrant.faults);

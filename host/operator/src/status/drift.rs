@@ -11,7 +11,7 @@ const MAX_VALUE: usize = 16 * 1024;
 const MAX_BYTES: usize = 64 * 1024;
 
 /// Every leaf that has drifted and is not reverted, in the order of families and paths.
-pub fn drifted_leaves(report: &ClaimReport) -> impl Iterator<Item = DriftedLeaf> {
+pub(super) fn leaves(report: &ClaimReport) -> impl Iterator<Item = DriftedLeaf> {
     report.families.iter().flat_map(|family| family.drift().map(|difference| leaf(report, family, difference)))
 }
 
@@ -25,7 +25,7 @@ pub(super) fn first_leaves(report: &ClaimReport) -> Vec<DriftedLeaf> {
         bytes += json!(leaf).to_string().len();
         bytes <= MAX_BYTES
     };
-    drifted_leaves(report).take(MAX_ITEMS).map(shortened).take_while(fits).collect()
+    leaves(report).take(MAX_ITEMS).map(shortened).take_while(fits).collect()
 }
 
 fn leaf(claim: &ClaimReport, family: &FamilyReport, Difference { change, fate, .. }: &Difference) -> DriftedLeaf {

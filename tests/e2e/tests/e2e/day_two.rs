@@ -1,8 +1,11 @@
 //! The commands of a network that is up and running.
 
+use std::fs;
 use std::process::Command;
 
-use linecard_e2e::{Cluster, Fault, Manifest, Outcome, config, object, port, secret, until_eq, vlans};
+use linecard_e2e::{
+    Cli, Cluster, Fault, Manifest, Outcome, Switch, config, object, port, secret, until_eq, vlans, yaml,
+};
 use serde_json::{Value, json};
 
 const EXAMPLE: &str = include_str!("../../../../examples/day-two/floor1.yaml");
@@ -24,6 +27,7 @@ fn drift_is_listed_with_its_owner_and_adopted_without_a_write() {
     let [_, floor] = <[Manifest; 2]>::try_from(Manifest::all_in(EXAMPLE)).unwrap().map(|it| cluster.apply(it));
     floor.edit("driftDetectInterval: 1s").reaches("InSync");
     cluster.linecard(&["drift"]).succeeds(&["no drift"]);
+    cluster.linecard(&["sync", "-l", "tier=access"]).succeeds(&["Device/floor1: sync requested"]);
 
     switch.name_vlan(10, "SHARED");
     switch.name_vlan(20, "OWN");
@@ -142,4 +146,34 @@ fn a_device_out_of_reach_is_not_said_to_be_free_of_drift() {
     cluster.linecard(&["drift"]).succeeds(&["DeviceConfig/vlans is Unknown", "no drift is known"]);
     let rows = parsed(cluster.linecard(&["status", "-o", "json"]));
     assert_eq!([&rows[0]["device"], &rows[0]["intent"]], ["Unreachable", "Unknown"]);
+}
+
+#[test]
+fn on_files_the_devices_are_read_and_the_patch_is_one_that_kustomize_takes() {
+    let switch = Switch::start("sw1");
+    let cli = Cli::with(&switch);
+    cli.put(config("vlans", "sw1", &vlans(&["10 ONE", "20 TWO"])).with("driftPolicy: report")).converges();
+    switch.name_vlan(20, "HAND");
+    let run = |arguments: &[&str]| cli.run(&[arguments, &["-f", "manifests", "--state", "state"]].concat());
+    run(&["status"]).succeeds(&["sw1", "Ready", "Drifted"]);
+    run(&["drift"]).finds_changes(&["vlan.vlans[id=20].name", "HAND", "TWO", "DeviceConfig/vlans"]);
+
+    let patches = yaml(&run(&["drift", "--adopt"]).stdout);
+    let overlay = json!({"resources": ["manifests/DeviceConfig-vlans.yaml"], "patches": patches});
+    fs::write(cli.folder().join("kustomization.yaml"), overlay.to_string()).unwrap();
+    let patched = Cluster::shared().kubectl(&["kustomize", cli.folder().to_str().unwrap()]);
+    cli.write("DeviceConfig-vlans.yaml", &patched.succeeds(&["HAND"]));
+    run(&["drift"]).succeeds(&["no drift"]);
+    cli.plan().succeeds(&[]);
+}
+
+#[test]
+fn a_policy_on_files_is_checked() {
+    let cli = Cli::with(&Switch::start("sw1"));
+    let policy = include_str!("../../../../examples/rollout/policy.yaml");
+    cli.write("policy.yaml", policy).validate().succeeds(&[]);
+    cli.write("policy.yaml", &policy.replace("soak", "sock"))
+        .validate()
+        .fails(&["policy.yaml:11", "did you mean \"soak\""]);
+    cli.write("policy.yaml", &policy.replace("Berlin", "Berln")).validate().fails(&["spec.timeZone", "Europe/Berln"]);
 }

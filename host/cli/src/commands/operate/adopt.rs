@@ -10,7 +10,7 @@ const UNSET: &str = "$unset";
 pub(super) enum Refusal {
     #[error("it is a secret; put the new value in its Secret")]
     Secret,
-    #[error("its value is too long for status; use `drift --adopt -f`, or edit the intent by hand")]
+    #[error("its value is too long for status; edit the intent by hand")]
     Clipped,
     #[error("the intent spells {0} another way than the device; edit it by hand")]
     Spelling(String),

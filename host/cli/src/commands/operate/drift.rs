@@ -17,7 +17,7 @@ const MAX_SHOWN: usize = 60;
 pub(crate) struct Args {
     #[command(flatten)]
     sighting: sighting::Args,
-    /// Print the patches that make the intent accept the edits: kubectl commands, or with -o, Kustomize patches
+    /// Print the patches that make the intent accept the edits: kubectl commands, or with -o or -f, Kustomize patches
     #[arg(long)]
     adopt: bool,
     #[command(flatten)]
@@ -109,10 +109,11 @@ fn print_patches(sighting: &Sighting, output: output::Args) -> anyhow::Result<Ex
         }
     }
     refusals.iter().for_each(|refusal| console::complain(&format!("warning: not adopted: {refusal}")));
-    if output.format == Format::Table {
-        patches.iter().for_each(|patch| console::say(&patch.as_command()));
-    } else {
-        output.print(&Vec::from_iter(patches.iter().map(Patch::for_kustomize)), || Table::new(&[]))?;
+    let for_kustomize = || Vec::from_iter(patches.iter().map(Patch::for_kustomize));
+    match output.format {
+        Format::Table if !sighting.is_of_files => patches.iter().for_each(|patch| console::say(&patch.as_command())),
+        Format::Table | Format::Yaml => console::say(&output::yaml(&for_kustomize())?),
+        Format::Json => console::say(&output::json(&for_kustomize())?),
     }
     Ok(if refusals.is_empty() { Exit::Success } else { Exit::Differences })
 }

@@ -50,6 +50,10 @@ spec:
       name: Rollout
       priority: 1
       type: string
+    - jsonPath: .status.provisioning.phase
+      name: Provisioning
+      priority: 1
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message
       priority: 1
@@ -298,6 +302,136 @@ spec:
                 maximum: 65535
                 minimum: 1
                 type: integer
+              provisioning:
+                description: >-
+                  First boot. With it, the device is left alone until the switch of this serial
+                  number has been provisioned.
+                properties:
+                  day0:
+                    description: >-
+                      The first configuration, which must make the switch reachable at spec.address.
+                      The account of spec.credentialsRef and the management API are added to it.
+                    properties:
+                      configMapRef:
+                        description: A ConfigMap that holds the template.
+                        properties:
+                          key:
+                            description: The key to read.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Its name, in the Device's namespace.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                      inline:
+                        description: The template, written in place.
+                        maxLength: 65536
+                        minLength: 1
+                        type: string
+                      parameters:
+                        description: Values for the template, under parameters.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      passwordsRef:
+                        description: "A Secret labelled linecard.dev/readable: \"true\" with up to 8 more passwords. The template gets the hash of each, under hashes."
+                        properties:
+                          name:
+                            description: Its name.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: Must be this object's own namespace, if given.
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      secretRef:
+                        description: "A Secret labelled linecard.dev/readable: \"true\" that holds the template."
+                        properties:
+                          key:
+                            description: The key to read.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Its name, in the Device's namespace.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                    type: object
+                    x-kubernetes-validations:
+                    - message: expected exactly one of inline, configMapRef and secretRef
+                      rule: "[has(self.inline), has(self.configMapRef), has(self.secretRef)].exists_one(given, given)"
+                  image:
+                    description: The software to install first. Without it the switch keeps what it has.
+                    properties:
+                      checksum:
+                        description: "sha256: or sha512: and the hash in hex. An image that does not match is never installed."
+                        maxLength: 135
+                        pattern: ^(sha256:[0-9a-fA-F]{64}|sha512:[0-9a-fA-F]{128})$
+                        type: string
+                      url:
+                        description: Where the switch downloads it, over HTTP or HTTPS.
+                        maxLength: 2048
+                        pattern: >-
+                          ^https?://[A-Za-z0-9.:\[\]-]+(/[A-Za-z0-9._~%+=,:@-]+)*/[A-Za-z0-9][A-Za-z0-9._+-]*(\?[A-Za-z0-9._~%+=,:@&/-]*)?$
+                        type: string
+                      version:
+                        description: >-
+                          Its release, as the switch's show version prints it. A switch that runs it
+                          already downloads nothing.
+                        maxLength: 128
+                        minLength: 1
+                        type: string
+                    required:
+                    - checksum
+                    - url
+                    type: object
+                  round:
+                    description: Change it to provision the same switch again, after it has been erased.
+                    minimum: 0
+                    type: integer
+                  serial:
+                    description: >-
+                      The switch's serial number. No other switch is written to. Change it to
+                      provision a replacement.
+                    maxLength: 64
+                    pattern: ^[A-Za-z0-9][A-Za-z0-9._:/+-]*$
+                    type: string
+                  subnets:
+                    description: Answer the switch only from these subnets. By default it may ask from anywhere.
+                    items:
+                      format: cidr
+                      maxLength: 49
+                      type: string
+                    maxItems: 16
+                    type: array
+                  timeout:
+                    description: >-
+                      How long it may take from the switch's first request to the first login.
+                      Defaults to 1h.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 720h, such as 30s, 5m or 1h30m
+                      rule: >-
+                        self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >=
+                        duration('1s') && duration(self) <= duration('720h')
+                required:
+                - day0
+                - serial
+                type: object
               ssh:
                 description: How the device is recognised over SSH.
                 properties:
@@ -419,6 +553,11 @@ spec:
                   disabled:
                     description: Use no TLS at all. Everything goes in the clear, the password included.
                     type: boolean
+                  firstUse:
+                    description: >-
+                      Trust the first certificate seen, and remember it in status.hostKey. This suits
+                      a switch that makes its own at first boot.
+                    type: boolean
                   insecure:
                     description: Accept any certificate. Whoever is on the path can then read the password.
                     type: boolean
@@ -515,8 +654,8 @@ spec:
                 type: object
               hostKey:
                 description: >-
-                  The fingerprint of the SSH host key. Unless spec.ssh.hostKey is set, any other
-                  key is refused.
+                  The fingerprint of the SSH host key or, with spec.tls.firstUse, of the
+                  certificate. Unless the spec pins another, any other is refused.
                 type: string
               neighborCount:
                 description: How many neighbours LLDP hears.
@@ -571,6 +710,90 @@ spec:
               portsUp:
                 description: How many physical ports are up, as 3/48.
                 type: string
+              provisioning:
+                description: How far first boot has come.
+                properties:
+                  failure:
+                    description: Why the phase is Failed.
+                    properties:
+                      edition:
+                        description: >-
+                          The Device's generation and sync annotation at the time. A change of either
+                          starts another attempt.
+                        type: string
+                      message:
+                        description: What went wrong.
+                        type: string
+                      reason:
+                        description: TimedOut or BootScriptFailed.
+                        type: string
+                    required:
+                    - edition
+                    - message
+                    - reason
+                    type: object
+                  format:
+                    description: The version of this record.
+                    minimum: 0
+                    type: integer
+                  phase:
+                    description: Pending, Provisioning, Provisioned, Running or Failed.
+                    enum:
+                    - Pending
+                    - Provisioning
+                    - Provisioned
+                    - Running
+                    - Failed
+                    type: string
+                  provisionedAt:
+                    description: When a switch last took its day-0 config. The ledger starts afresh from then.
+                    format: date-time
+                    type: string
+                  round:
+                    description: The round that this record is about.
+                    minimum: 0
+                    type: integer
+                  serial:
+                    description: The serial number that this record is about.
+                    type: string
+                  servedTo:
+                    description: The address that was given the day-0 config. No other gets it in this attempt.
+                    type: string
+                  startedAt:
+                    description: When the time-out began to run.
+                    format: date-time
+                    type: string
+                  step:
+                    description: What the boot script last did.
+                    enum:
+                    - Identified
+                    - DownloadingImage
+                    - InstallingImage
+                    - Configuring
+                    - Done
+                    type: string
+                  token:
+                    description: The one token that is valid.
+                    properties:
+                      digest:
+                        description: The SHA-256 of the token, which is itself stored nowhere.
+                        type: string
+                      expires:
+                        description: When it stops being valid.
+                        format: date-time
+                        type: string
+                      spent:
+                        description: Whether it has fetched the day-0 config, which it can do once.
+                        type: boolean
+                    required:
+                    - digest
+                    - expires
+                    type: object
+                required:
+                - format
+                - phase
+                - serial
+                type: object
               rollout:
                 description: Where it stands with its RolloutPolicy.
                 properties:

@@ -161,6 +161,7 @@ fn columns(role: Role) -> Vec<Value> {
             text("Ports", ".status.portsUp"),
             count("Neighbors", ".status.neighborCount"),
             wide("Rollout", ".status.rollout.phase"),
+            wide("Provisioning", ".status.provisioning.phase"),
             wide("Message", READY_MESSAGE),
         ],
         Role::Config => vec![

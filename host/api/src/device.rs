@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AnyDevice, ConfigSpec, DeviceRollout, Interval, NeighborStatus, Object, PortStatus, Reference, Role, Spec,
-    StatePolling, Tls, is_default,
+    AnyDevice, ConfigSpec, DeviceRollout, Interval, NeighborStatus, Object, PortStatus, Provisioning,
+    ProvisioningStatus, Reference, Role, Spec, StatePolling, Tls, is_default,
 };
 
 pub type Device = Object<DeviceSpec>;
@@ -57,6 +57,9 @@ pub struct DeviceSpec {
     /// The spec of a DeviceConfig that this Device owns, named <device>-prereqs and applied before all others.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub config_prereqs: Option<ConfigSpec<AnyDevice>>,
+    /// First boot. With it, the device is left alone until the switch of this serial number has been provisioned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provisioning: Option<Provisioning>,
 }
 
 impl Spec for DeviceSpec {
@@ -138,9 +141,13 @@ pub struct DeviceStatus {
     /// The first 256 of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub neighbors: Vec<NeighborStatus>,
-    /// The fingerprint of the SSH host key. Unless spec.ssh.hostKey is set, any other key is refused.
+    /// The fingerprint of the SSH host key or, with spec.tls.firstUse, of the certificate. Unless the spec pins
+    /// another, any other is refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub host_key: Option<String>,
+    /// How far first boot has come.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provisioning: Option<ProvisioningStatus>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

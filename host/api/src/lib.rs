@@ -20,6 +20,7 @@ pub mod names;
 mod object;
 mod operation;
 mod provider;
+mod provisioning;
 mod rollout;
 mod selector;
 mod source;
@@ -45,6 +46,10 @@ pub use operation::{DeviceOperation, OperationPhase, OperationSpec, OperationSta
 pub use provider::{
     Budgets, ConfigMapSource, HeldChange, OciSource, PreviewedDevice, Promotion, Provider, ProviderPhase,
     ProviderSource, ProviderSpec, ProviderStatus, ProviderVersion, PullSecret,
+};
+pub use provisioning::{
+    BootStep, Checksum, DayZero, Image, ImageUrl, InvalidValue, KeyRef, Provisioning, ProvisioningFailure,
+    ProvisioningPhase, ProvisioningStatus, Serial, Subnet, TokenRecord,
 };
 pub use rollout::{
     Approval, Calendar, Canaries, DeviceRollout, DeviceRolloutPhase, Flight, OnFailure, RolloutMemory, RolloutPhase,

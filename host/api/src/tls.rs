@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Reference, is_default};
 
-/// At most one of ca, pin, insecure and disabled. With none, the system's authorities are trusted.
+/// At most one of ca, pin, firstUse, insecure and disabled. With none, the system's authorities are trusted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Tls {
@@ -16,6 +16,10 @@ pub struct Tls {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(length(min = 64, max = 128))]
     pub pin: Option<String>,
+    /// Trust the first certificate seen, and remember it in status.hostKey. This suits a switch that makes its own at
+    /// first boot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub first_use: bool,
     /// Accept any certificate. Whoever is on the path can then read the password.
     #[serde(default, skip_serializing_if = "is_default")]
     pub insecure: bool,

@@ -2,6 +2,7 @@
 
 pub(crate) mod apply;
 pub(crate) mod completion;
+pub(crate) mod dhcp;
 pub(crate) mod import;
 pub(crate) mod inventory;
 pub(crate) mod operate;

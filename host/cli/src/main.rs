@@ -26,7 +26,7 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use crate::commands::operate::{drift, history, hold, rollback, rollout, status};
-use crate::commands::{Exit, apply, completion, import, operator, provider, render, snapshot, sync, validate};
+use crate::commands::{Exit, apply, completion, dhcp, import, operator, provider, render, snapshot, sync, validate};
 use crate::diagnostics::Reported;
 
 /// Keeps network devices configured as declared
@@ -71,6 +71,8 @@ enum Command {
     Rollout(rollout::Command),
     /// Ask for a run now, and for another try at what was given up on
     Sync(sync::Args),
+    /// Print the DHCP options that lead blank switches to the operator
+    Dhcp(dhcp::Args),
     /// Write, test and ship a provider
     #[command(subcommand)]
     Provider(provider::Command),
@@ -104,6 +106,7 @@ async fn main() -> ExitCode {
         Command::Rollback(args) => rollback::run(args).await,
         Command::Rollout(command) => rollout::run(command).await,
         Command::Sync(args) => sync::run(args).await,
+        Command::Dhcp(args) => dhcp::run(args).await,
         Command::Provider(command) => provider::run(command).await,
         Command::Completion(args) => completion::run(args, Cli::command()),
         Command::Operator(args) => operator::run(args).await,

@@ -9,7 +9,7 @@ use linecard_intent::{Failure, FailureKind, Ledger};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{LedgerStore, Mode, StoreError};
+use crate::{Job, LedgerStore, Mode, StoreError};
 
 const VERSION: u32 = 1;
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
@@ -36,11 +36,12 @@ impl<'a, S: LedgerStore> Books<'a, S> {
         Ok(Self { ledger: Ledger::default(), stored: Ledger::default(), bytes, store, mode })
     }
 
-    pub(crate) fn open(&mut self) -> Result<(), Failure> {
+    pub(crate) fn open(&mut self, job: &Job) -> Result<(), Failure> {
         if let Some(bytes) = &self.bytes {
             self.stored = decode(bytes).map_err(|cause| unavailable("read", &cause))?;
             self.ledger = self.stored.clone();
         }
+        job.expected.iter().for_each(|expected| expected.renew(&mut self.ledger));
         Ok(())
     }
 

@@ -29,13 +29,19 @@ enum Session {
 }
 
 impl Connection {
-    /// `remembered` is the host key to insist on when the login pins none.
+    /// `remembered` is the host key or certificate to insist on when the login pins none.
     pub(crate) async fn open(job: &Job, remembered: Option<&str>, tape: Option<Arc<Tape>>) -> Result<Self, Error> {
         if let Some(Side::Play(replay, endpoint)) = tape.as_ref().map(|tape| &tape.side) {
             let (session, Endpoint { address, abilities }) = (Session::Replay(replay.clone()), endpoint.clone());
             return Ok(Self { session, tape, host_key: None, address, abilities });
         }
-        Ok(Self { tape, ..Self::dial(job, remembered).await? })
+        let dialled = match Self::dial(job, remembered).await {
+            Err(Error::UntrustedCertificate { found, .. }) if remembered.is_none() && job.login.trusts_first_use() => {
+                Self::dial(job, Some(&found)).await
+            }
+            dialled => dialled,
+        };
+        Ok(Self { tape, ..dialled? })
     }
 
     /// A second session to the same device.
@@ -44,6 +50,7 @@ impl Connection {
     }
 
     async fn dial(job: &Job, remembered: Option<&str>) -> Result<Self, Error> {
+        let certificate = remembered.filter(|_| job.login.trusts_first_use()).map(str::to_owned);
         match &job.login {
             Login::Netconf(target) => {
                 let host_key = target.host_key.clone().or(remembered.map(str::to_owned));
@@ -58,20 +65,21 @@ impl Connection {
                 })
             }
             Login::Http(target) => {
-                let session = https::Session::connect(target, &job.lineup.login_scheme()).await?;
-                Ok(Self::plain(session.peer_address(), Session::Http(Arc::new(session))))
+                let session =
+                    https::Session::connect(&target.recalling(remembered)?, &job.lineup.login_scheme()).await?;
+                Ok(Self::plain(session.peer_address(), certificate, Session::Http(Arc::new(session))))
             }
             Login::Gnmi(target) => {
-                let session = gnmi::Session::connect(target).await?;
-                Ok(Self::plain(session.peer_address(), Session::Gnmi(Arc::new(session))))
+                let session = gnmi::Session::connect(&target.recalling(remembered)?).await?;
+                Ok(Self::plain(session.peer_address(), certificate, Session::Gnmi(Arc::new(session))))
             }
         }
     }
 
-    /// For a transport with no host key and no steps of its own.
-    fn plain(address: IpAddr, session: Session) -> Self {
+    /// For a transport with no steps of its own.
+    fn plain(address: IpAddr, host_key: Option<String>, session: Session) -> Self {
         let abilities = Abilities { atomic: false, rollback_timer: false };
-        Self { session, tape: None, host_key: None, address: address.to_string(), abilities }
+        Self { session, tape: None, host_key, address: address.to_string(), abilities }
     }
 
     pub(crate) fn endpoint(&self) -> Endpoint {

@@ -110,7 +110,7 @@ impl Engine {
         let mut slot = slot.lock().await;
         let identified = async {
             let mut books = Books::load(store, job.mode).await?;
-            books.open()?;
+            books.open(job)?;
             let kept = slot.take_line(job).await;
             let (line, _) = self.reach(&mut slot, kept, job, &mut books.ledger, &scrubber_for(job)).await?;
             let identity = line.identity();
@@ -211,7 +211,7 @@ impl Engine {
 
         let mut vault = Vault::new(self.key.clone(), scrubber_for(job));
         let checked = check(&job.lineup, &job.claims, &job.secrets, &mut vault).await;
-        let books = match books.and_then(|mut books| books.open().map(|()| books)) {
+        let books = match books.and_then(|mut books| books.open(job).map(|()| books)) {
             Ok(books) => books,
             Err(failure) => return (unrecorded(job, &checked, Outcome::failed(failure)), None),
         };
@@ -278,9 +278,14 @@ impl Engine {
                 with_link(slot.dialler.dial(job, remembered, self.tape.clone(), scrubber).await?)
             }
         };
-        ledger.host_key.clone_from(&line.connection.host_key);
         let probed = line.probe(job, &link, scrubber).await;
-        slot.dialler.check(job, &line, scrubber).and(probed)?;
+        let probed = slot.dialler.check(job, &line, scrubber).and(probed);
+        if let Some(expected) = &job.expected {
+            // The key of another switch must not be remembered.
+            probed.clone().and_then(|()| expected.check(line.device.facts.serial.as_deref()))?;
+        }
+        ledger.host_key.clone_from(&line.connection.host_key);
+        probed?;
         if let Some(serial) = &line.device.facts.serial
             && let Some(former) = ledger.serial.replace(serial.clone()).filter(|former| former != serial)
         {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use linecard_intent::{Absentees, Claim, Hold, Secrets};
 use linecard_transport::Login;
 
-use crate::Lineup;
+use crate::{Expectation, Lineup};
 
 /// Tells a device from every other that the engine serves.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,6 +38,8 @@ pub struct Job {
     pub login: Login,
     /// The host key that an earlier report gave. It counts when none is pinned and the ledger is lost.
     pub known_host_key: Option<String>,
+    /// With it, no other switch is read or written.
+    pub expected: Option<Expectation>,
     pub lineup: Lineup,
     pub approval: Approval,
     /// Oldest first.

@@ -8,6 +8,7 @@ mod check;
 mod connection;
 mod crew;
 mod engine;
+mod expectation;
 mod gate;
 mod import;
 mod job;
@@ -27,6 +28,7 @@ mod tape;
 mod twins;
 
 pub use engine::Engine;
+pub use expectation::Expectation;
 pub use gate::{Backlog, Errand, Gate, Passage, Passes, Progress, Trial};
 pub use import::Imported;
 pub use job::{Approval, DeviceId, Job, Mode};

@@ -40,7 +40,9 @@ impl Line {
     /// Asks the platform's provider about the device, unless that same provider already was.
     pub(crate) async fn probe(&mut self, job: &Job, link: &Link, scrubber: &Scrubber) -> Result<(), Failure> {
         let provider = job.lineup.platform();
-        if self.probed_by.as_deref() == Some(provider.digest()) {
+        // With no key to tell, another switch may have come to answer the same session.
+        let is_in_doubt = job.expected.is_some() && self.connection.host_key.is_none();
+        if self.probed_by.as_deref() == Some(provider.digest()) && !is_in_doubt {
             return Ok(());
         }
         let exports = provider.component().exports();

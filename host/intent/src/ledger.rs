@@ -16,6 +16,9 @@ use crate::{Failure, LeftBehind, ObjectName, Path, Vitals};
 pub struct Ledger {
     pub host_key: Option<String>,
     pub serial: Option<String>,
+    /// The first boot that all this has happened since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provisioned_at: Option<Timestamp>,
     /// When the rollback timer ends. Set before it is armed, cleared once its outcome is known.
     pub timer: Option<Timestamp>,
     #[serde(with = "pairs")]

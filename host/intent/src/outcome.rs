@@ -83,6 +83,8 @@ pub enum FailureKind {
     UntrustedCertificate,
     /// An older Device is the same switch.
     DuplicateDevice,
+    /// It is not the switch that the Device names.
+    WrongSerial,
     LedgerUnavailable,
     ProviderFailed,
     /// The sandbox stopped the provider.

@@ -52,6 +52,12 @@ pub fn render(language: Language, source: &str, variables: &Map<String, Value>) 
     read_output(&text)
 }
 
+/// Renders Jinja2 to lines of commands. No expression can add a line, as it may print no control character.
+pub fn render_lines(source: &str, variables: &Map<String, Value>) -> Result<String, Error> {
+    admit(source)?;
+    depth::on_a_deep_stack(|| jinja::render_lines(source, variables))
+}
+
 /// Finds the faults that do not depend on variables.
 pub fn check(language: Language, source: &str) -> Result<(), Error> {
     admit(source)?;

@@ -4,6 +4,7 @@
 //! the engine, and tells each object how it went.
 
 mod catalog;
+mod first_boot;
 mod gate;
 mod gather;
 mod history;
@@ -24,6 +25,7 @@ use linecard_engine::{Approval, DeviceId, Engine, Job, Lineup, Mode, Report, Wat
 use linecard_intent::{ObjectName, Problem};
 use parking_lot::Mutex;
 
+pub(crate) use self::first_boot::{ClusterFleet, FirstBoot};
 use self::gate::Gatekeeper;
 use self::observe::Post;
 use self::prerequisites::Prerequisites;
@@ -42,6 +44,7 @@ pub(crate) struct Devices {
     cluster: Cluster,
     engine: Engine,
     providers: Arc<Providers>,
+    first_boot: FirstBoot,
     known: Mutex<HashMap<Key, Known>>,
     posts: Mutex<HashMap<Key, Post>>,
 }
@@ -56,7 +59,7 @@ struct Known {
 impl Devices {
     /// The cache must have synced: the engine learns every serial number first, so that of two Devices that are one
     /// switch the newer is not written even if it runs first.
-    pub(crate) fn new(cluster: Cluster, engine: Engine, providers: Arc<Providers>) -> Self {
+    pub(crate) fn new(cluster: Cluster, engine: Engine, providers: Arc<Providers>, first_boot: FirstBoot) -> Self {
         for Stored { object: device, .. } in cluster.cache.read().devices.all().map(Arc::as_ref) {
             if let Some(serial) = device.status.as_ref().and_then(|status| status.facts.as_ref()?.serial.as_ref()) {
                 engine.note_serial(&device_id(device), &device.spec.platform, serial);
@@ -64,7 +67,7 @@ impl Devices {
         }
         let known = |it: &Arc<Stored<_>>| (Key::of(&it.object), Known { device: Arc::clone(&it.object), inputs: None });
         let known = Mutex::new(cluster.cache.read().devices.all().map(known).collect());
-        Self { cluster, engine, providers, known, posts: Mutex::default() }
+        Self { cluster, engine, providers, first_boot, known, posts: Mutex::default() }
     }
 
     pub(crate) async fn close(&self) {
@@ -216,6 +219,7 @@ impl<'a> Visit<'a> {
         if self.device.spec.paused {
             return Err(Obstacle::Paused(self.device.name().to_owned()).into());
         }
+        self.settle_first_boot().await?;
 
         let gathered = self.gather().await?;
         let mut ledger = ClusterLedger::new(cluster, self.device);

@@ -15,6 +15,8 @@ pub enum Error {
     Signals(std::io::Error),
     #[error("cannot serve metrics on {0}: {1}")]
     Metrics(std::net::SocketAddr, std::io::Error),
+    #[error(transparent)]
+    FirstBoot(linecard_provision::Error),
     #[error("a run crashed: {0}")]
     Crashed(tokio::task::JoinError),
 }

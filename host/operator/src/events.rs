@@ -4,7 +4,7 @@
 //! second of two families that drift. Events here are sent only on change, so each is its own object.
 
 use jiff::Timestamp;
-use k8s_openapi::api::core::v1::{Event, EventSource};
+use k8s_openapi::api::core::v1::{Event, EventSource, ObjectReference};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 use kube::{Api, Resource};
 use linecard_api::{Object, Spec, names};
@@ -36,24 +36,30 @@ impl Notice {
 impl Cluster {
     /// Logs each notice and sends it as an Event. Losing an Event fails nothing.
     pub(crate) async fn announce<S: Spec>(&self, object: &Object<S>, notices: impl IntoIterator<Item = Notice>) {
-        // Kubernetes keeps the Events of cluster-scoped objects in the default namespace.
-        let namespace = if object.kind.is_namespaced() { object.namespace() } else { "default" };
-        let api = Api::<Event>::namespaced(self.client.clone(), namespace);
         for notice in notices {
-            let subject = format!("{}/{}/{}", object.kind.name, object.namespace(), object.name());
-            tracing::info!(object = subject, reason = notice.reason, "{}", notice.message.escape_debug());
-            if let Err(error) = api.create(&Default::default(), &event(object, notice, Timestamp::now())).await {
-                tracing::debug!(object = subject, "cannot send an Event: {error}");
-            }
+            self.announce_about(object.object_ref(&object.kind), notice).await;
+        }
+    }
+
+    pub(crate) async fn announce_about(&self, object: ObjectReference, notice: Notice) {
+        let [kind, namespace, name] =
+            [&object.kind, &object.namespace, &object.name].map(|it| it.as_deref().unwrap_or(""));
+        let subject = format!("{kind}/{namespace}/{name}");
+        tracing::info!(object = subject, reason = notice.reason, "{}", notice.message.escape_debug());
+        // Kubernetes keeps the Events of cluster-scoped objects in the default namespace.
+        let api =
+            Api::<Event>::namespaced(self.client.clone(), if namespace.is_empty() { "default" } else { namespace });
+        if let Err(error) = api.create(&Default::default(), &event(object, notice, Timestamp::now())).await {
+            tracing::debug!(object = subject, "cannot send an Event: {error}");
         }
     }
 }
 
-fn event<S: Spec>(object: &Object<S>, notice: Notice, now: Timestamp) -> Event {
-    let name = names::suffixed(object.name(), &format!("{:x}", now.as_nanosecond()));
+fn event(object: ObjectReference, notice: Notice, now: Timestamp) -> Event {
+    let name = names::suffixed(object.name.as_deref().unwrap_or_default(), &format!("{:x}", now.as_nanosecond()));
     Event {
         metadata: ObjectMeta { name: Some(name), ..ObjectMeta::default() },
-        involved_object: object.object_ref(&object.kind),
+        involved_object: object,
         type_: Some(format!("{:?}", notice.severity)),
         reason: Some(notice.reason),
         message: Some(notice.message),

@@ -41,7 +41,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::cache::Cache;
 use crate::cluster::Cluster;
-use crate::device::Devices;
+use crate::device::{ClusterFleet, Devices, FirstBoot};
 pub use crate::error::Error;
 use crate::providers::{Controller, Providers};
 pub use crate::status::unattended::as_reported;
@@ -63,6 +63,8 @@ pub struct Options {
     /// Serve Prometheus metrics on this address, at /metrics
     #[arg(long, env = "LINECARD_METRICS_LISTEN", value_name = "ADDR")]
     pub metrics_listen: Option<SocketAddr>,
+    #[command(flatten)]
+    pub first_boot: linecard_provision::Options,
 }
 
 /// Runs until SIGTERM or SIGINT, and then until the runs in progress have ended.
@@ -102,13 +104,16 @@ async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> 
         )?;
         cluster.cache.synced().await;
         let providers = Arc::new(providers);
-        let devices = Arc::new(Devices::new(cluster.clone(), Engine::new(key), providers.clone()));
+        let first_boot = FirstBoot::new(&options.first_boot);
+        let devices = Arc::new(Devices::new(cluster.clone(), Engine::new(key), providers.clone(), first_boot));
         Ok((devices.clone(), Arc::new(Controller::new(cluster.clone(), devices, providers, namespace.clone()))))
     };
     let Some((devices, providers)) = stop.run_until_cancelled(start).await.transpose()? else { return Ok(()) };
     if let Some(address) = options.metrics_listen {
         watches.spawn(metrics::serve(metrics::listen(address).await?, devices.clone()));
     }
+    let fleet = ClusterFleet { devices: devices.clone(), namespace: namespace.clone() };
+    let _first_boot = linecard_provision::Service::start(&options.first_boot, fleet).await.map_err(Error::FirstBoot)?;
     tracing::info!(namespace, "running");
 
     tokio::join!(

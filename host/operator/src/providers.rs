@@ -13,7 +13,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use linecard_api::{Device, Promotion, ProviderSpec, ProviderVersion};
+use linecard_api::{Device, DeviceSpec, Promotion, ProviderSpec, ProviderVersion};
 use linecard_engine::{Approval, Lineup, LineupError, Provider};
 use linecard_sandbox::Sandbox;
 use parking_lot::{Mutex, RwLock};
@@ -70,6 +70,18 @@ impl Providers {
 
     pub(crate) fn lineup(&self, device: &Device) -> Result<Lineup, Unserved> {
         self.lineup_after(device, None)
+    }
+
+    pub(crate) fn platforms(&self) -> BTreeSet<String> {
+        let loaded = self.loaded.read();
+        let providers = self.bundled.iter().chain(loaded.values().flatten());
+        providers.map(|it| it.component().description().platform.clone()).collect()
+    }
+
+    /// A switch fetches its script before it says which Device it is, so no selector can choose the provider.
+    pub(crate) fn for_first_boot(&self, platform: &str) -> Option<Provider> {
+        let anyone = Device::new("", "", DeviceSpec { platform: platform.to_owned(), ..DeviceSpec::default() });
+        Some(self.lineup(&anyone).ok()?.platform().clone()).filter(|it| it.component().exports().bootstrap)
     }
 
     /// Whether any provider has this family, for whichever platform.

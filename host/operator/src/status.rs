@@ -8,6 +8,7 @@ pub(crate) mod config;
 pub(crate) mod device;
 mod drift;
 mod family;
+pub(crate) mod first_boot;
 pub(crate) mod live;
 pub(crate) mod notices;
 pub(crate) mod operation;
@@ -40,9 +41,16 @@ pub(crate) enum Obstacle {
     ProviderNotLoaded(String),
     #[error("{0} is being deleted or is missing, so the device is left as it is")]
     Dismantled(String),
+    #[error("{0}")]
+    FirstBoot(first_boot::Unprovisioned),
 }
 
 impl Obstacle {
+    /// Whether it can end only by a change that wakes the device.
+    pub(crate) fn lasts(&self) -> bool {
+        matches!(self, Self::Paused(_)) || matches!(self, Self::FirstBoot(why) if why.lasts())
+    }
+
     fn verdict(&self) -> Verdict {
         let (phase, reason) = match self {
             Self::NoDevice(_) => (Phase::Pending, "DeviceNotFound"),
@@ -51,6 +59,7 @@ impl Obstacle {
             Self::NoProvider(_) => (Phase::Failed, "NoProvider"),
             Self::ProviderNotLoaded(_) => (Phase::Pending, "ProviderNotLoaded"),
             Self::Dismantled(_) => (Phase::Pending, "Dismantled"),
+            Self::FirstBoot(why) => why.verdict(),
         };
         Verdict::new(phase, reason, self)
     }

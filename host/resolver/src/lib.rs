@@ -28,6 +28,7 @@ use serde_json::Value;
 pub use catalog::{Catalog, SecretData, Workstation};
 pub use children::{bundle_child, prerequisites};
 pub use device::held_path;
+pub use login::login;
 pub use sources::check_template;
 pub use trail::{Spot, Trail};
 

@@ -15,7 +15,7 @@ const HTTPS_PORT: u16 = 443;
 const HTTP_PORT: u16 = 80;
 const GNMI_PORT: u16 = 9339;
 
-pub(crate) fn login(device: &Device, transport: Transport, catalog: &dyn Catalog) -> Result<Login, Problem> {
+pub fn login(device: &Device, transport: Transport, catalog: &dyn Catalog) -> Result<Login, Problem> {
     let reader = Reader { device, transport, catalog };
     if !is_address(&device.spec.address) {
         return Err(reader.invalid("spec.address", "expected a host name or an IP address, without a port"));
@@ -82,12 +82,15 @@ impl Reader<'_> {
                 Err(self.invalid("spec.tls", "disabled goes with no other field"))
             };
         }
-        let trust = match (&spec.ca, &spec.pin, spec.insecure) {
-            (None, None, false) => Trust::System,
-            (Some(ca), None, false) => Trust::Authorities(self.authorities(ca)?),
-            (None, Some(pin), false) => Trust::Pin(pin.parse().map_err(|error| self.invalid("spec.tls.pin", error))?),
-            (None, None, true) => Trust::Anyone,
-            _ => return Err(self.invalid("spec.tls", "expected at most one of ca, pin and insecure")),
+        let trust = match (&spec.ca, &spec.pin, spec.first_use, spec.insecure) {
+            (None, None, false, false) => Trust::System,
+            (Some(ca), None, false, false) => Trust::Authorities(self.authorities(ca)?),
+            (None, Some(pin), false, false) => {
+                Trust::Pin(pin.parse().map_err(|error| self.invalid("spec.tls.pin", error))?)
+            }
+            (None, None, true, false) => Trust::FirstUse,
+            (None, None, false, true) => Trust::Anyone,
+            _ => return Err(self.invalid("spec.tls", "expected at most one of ca, pin, firstUse and insecure")),
         };
         let client = spec.client_certificate_ref.as_ref().map(|reference| {
             self.secret("spec.tls.clientCertificateRef", reference, |name, data| {

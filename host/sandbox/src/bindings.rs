@@ -11,6 +11,6 @@ wasmtime::component::bindgen!({
 });
 
 pub(crate) use self::exports::linecard::provider::{
-    config, describe, lower as lowering, probe, query, save, state, transaction, watch,
+    bootstrap, config, describe, lower as lowering, probe, query, save, state, transaction, watch,
 };
 pub(crate) use self::linecard::provider::{gnmi, http, log, netconf, types};

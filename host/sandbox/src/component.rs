@@ -9,7 +9,7 @@ use linecard_transport::https::ReadGrant;
 use wasmtime::Store;
 use wasmtime::component::{InstancePre, Linker};
 
-use crate::bindings::{config, describe, lowering, probe, query, save, state, transaction, watch};
+use crate::bindings::{bootstrap, config, describe, lowering, probe, query, save, state, transaction, watch};
 use crate::clock::Clock;
 use crate::host::{Access, Call, Host, Setting};
 use crate::text::printable;
@@ -39,6 +39,7 @@ pub(crate) struct Code {
     lower: Option<lowering::GuestIndices>,
     state: Option<state::GuestIndices>,
     query: Option<query::GuestIndices>,
+    bootstrap: Option<bootstrap::GuestIndices>,
 }
 
 /// One instance of the code, with its own memory.
@@ -52,6 +53,7 @@ pub(crate) struct Guest {
     pub(crate) lower: Option<lowering::Guest>,
     pub(crate) state: Option<state::Guest>,
     pub(crate) query: Option<query::Guest>,
+    pub(crate) bootstrap: Option<bootstrap::Guest>,
 }
 
 impl Component {
@@ -74,6 +76,7 @@ impl Component {
             lower: code.lower.is_some(),
             state: code.state.is_some(),
             query: code.query.is_some(),
+            bootstrap: code.bootstrap.is_some(),
         }
     }
 
@@ -149,6 +152,7 @@ impl Code {
             lower: exports.lower.then(|| lowering::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
             state: exports.state.then(|| state::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
             query: exports.query.then(|| query::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
+            bootstrap: exports.bootstrap.then(|| bootstrap::GuestIndices::new(&pre)).transpose().map_err(mismatch)?,
             pre,
             clock,
         })
@@ -185,6 +189,7 @@ impl Code {
             lower: self.lower.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             state: self.state.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             query: self.query.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
+            bootstrap: self.bootstrap.as_ref().map(|found| found.load(&mut store, instance)).transpose()?,
             store,
         })
     }

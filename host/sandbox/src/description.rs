@@ -58,6 +58,7 @@ pub struct Exports {
     pub lower: bool,
     pub state: bool,
     pub query: bool,
+    pub bootstrap: bool,
 }
 
 impl fmt::Display for Role {

@@ -72,6 +72,7 @@ pub(crate) fn check_names(imports: &[String], exports: &[String]) -> Result<Expo
         lower: has("lower"),
         state: has("state"),
         query: has("query"),
+        bootstrap: has("bootstrap"),
     })
 }
 

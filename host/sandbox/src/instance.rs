@@ -9,6 +9,7 @@ use linecard_intent::{Change, Goal, State};
 use serde_json::Value;
 
 use crate::bindings::types;
+use crate::boot::{Kit, Server};
 use crate::component::Guest;
 use crate::host::{Access, Call, Setting};
 use crate::lift::Lifter;
@@ -193,6 +194,12 @@ impl Instance {
         let question = question.to_owned();
         let answer = call_optional!(self, "query", Access::Read, query.call_query(&question)).await?;
         Ok(self.setting.scrubber.scrub(&answer).lines().map(|line| printable(line) + "\n").collect())
+    }
+
+    pub async fn bootstrap(&mut self, server: &Server) -> Result<Kit, CallError> {
+        let server = server.clone().into();
+        let kit = call_optional!(self, "bootstrap", Access::None, bootstrap.call_bootstrap(&server)).await?;
+        Ok(Kit::lift(kit, &self.component.description().platform)?)
     }
 
     async fn call<T>(

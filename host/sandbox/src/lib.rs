@@ -5,6 +5,7 @@
 //! trusted, whether it is bundled or not.
 
 mod bindings;
+pub mod boot;
 mod cache;
 mod clock;
 mod component;

@@ -49,11 +49,25 @@ impl Login {
         }
     }
 
+    /// None where a key or a certificate logs in.
+    pub fn password(&self) -> Option<&str> {
+        match self {
+            Self::Netconf(netconf::Target { credential: Credential::Password(password), .. }) => Some(password),
+            Self::Netconf(_) => None,
+            Self::Http(target) | Self::Gnmi(target) => Some(&target.account.as_ref()?.password),
+        }
+    }
+
     pub fn port(&self) -> u16 {
         match self {
             Self::Netconf(target) => target.port,
             Self::Http(target) | Self::Gnmi(target) => target.port,
         }
+    }
+
+    /// Whether it takes the first certificate that it sees.
+    pub fn trusts_first_use(&self) -> bool {
+        matches!(self, Self::Http(target) | Self::Gnmi(target) if target.trusts_first_use())
     }
 
     pub fn deadlines(&self) -> Deadlines {

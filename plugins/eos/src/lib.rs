@@ -3,6 +3,7 @@
 //! A path in a table is a command with members in it. [`Cli`] matches those against the running configuration, and
 //! types the difference between two configurations into a session.
 
+mod boot;
 mod certificates;
 mod config;
 mod driver;
@@ -67,4 +68,4 @@ impl transaction::Guest for Sessions {
     }
 }
 
-linecard_sdk::export!(PROVIDER, probe: || Eapi(Host).probe(), save: || Eapi(Host).save(), transaction: Sessions, lower: lower, state: || Eapi(Host).state(), query: |text| Eapi(Host).query(text));
+linecard_sdk::export!(PROVIDER, probe: || Eapi(Host).probe(), save: || Eapi(Host).save(), transaction: Sessions, lower: lower, state: || Eapi(Host).state(), query: |text| Eapi(Host).query(text), bootstrap: boot::kit);

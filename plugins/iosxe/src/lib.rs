@@ -1,5 +1,6 @@
 //! The Linecard provider for Cisco IOS-XE, over NETCONF.
 
+mod boot;
 mod common;
 mod families;
 mod lowering;
@@ -49,4 +50,5 @@ linecard_sdk::export!(
     lower: lower,
     state: || state::state(&Iosxe(Host)),
     query: |text| state::query(&Iosxe(Host), text),
+    bootstrap: boot::kit,
 );

@@ -4,6 +4,7 @@
 //! writes the difference between two such trees.
 
 mod api;
+mod boot;
 mod driver;
 mod edit;
 mod families;
@@ -38,4 +39,4 @@ pub const fn provider<S>(session: S) -> Provider<Dme<S>> {
 
 static PROVIDER: Provider<Dme<Host>> = provider(Host);
 
-linecard_sdk::export!(PROVIDER, probe: || Api(Host).probe(), save: || Api(Host).save(), lower: lower, state: || Api(Host).state(), query: |text| Api(Host).query(text));
+linecard_sdk::export!(PROVIDER, probe: || Api(Host).probe(), save: || Api(Host).save(), lower: lower, state: || Api(Host).state(), query: |text| Api(Host).query(text), bootstrap: boot::kit);

@@ -4,6 +4,7 @@
 
 #![allow(missing_docs, reason = "generated")]
 
+pub use bootstrap_world::exports::linecard::provider::bootstrap;
 pub use core_world::exports::linecard::provider::{config, describe};
 pub use core_world::linecard::provider::{gnmi, http, log, netconf, types};
 pub use lower_world::exports::linecard::provider::lower;
@@ -75,4 +76,9 @@ optional_world!(
     query_world,
     "export_query",
     "package linecard:asking; world asking { export linecard:provider/query@1.0.0; }"
+);
+optional_world!(
+    bootstrap_world,
+    "export_bootstrap",
+    "package linecard:booting; world booting { export linecard:provider/bootstrap@1.0.0; }"
 );

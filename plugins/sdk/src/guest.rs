@@ -12,10 +12,11 @@ use crate::{Change, Device, Driver, Error, Goal, Provider, State};
 /// `save: fn() -> Result<(), Error>`, `transaction: Type`, where the type implements
 /// [`bindings::transaction::Guest`](crate::bindings::transaction::Guest),
 /// `watch: fn(&Device, &[&str]) -> Result<Option<Feed>, Error>`, `lower:` a [`Lower`](crate::lower::Lower),
-/// `state: fn() -> Result<Snapshot, Error>` and `query: fn(&str) -> Result<String, Error>`.
+/// `state: fn() -> Result<Snapshot, Error>`, `query: fn(&str) -> Result<String, Error>` and
+/// `bootstrap: fn(&Server) -> Kit`, with the types of [`boot`](crate::boot).
 #[macro_export]
 macro_rules! export {
-    ($provider:path $(, probe: $probe:expr)? $(, save: $save:expr)? $(, transaction: $transaction:ident)? $(, watch: $watch:expr)? $(, lower: $lower:expr)? $(, state: $state:expr)? $(, query: $query:expr)? $(,)?) => {
+    ($provider:path $(, probe: $probe:expr)? $(, save: $save:expr)? $(, transaction: $transaction:ident)? $(, watch: $watch:expr)? $(, lower: $lower:expr)? $(, state: $state:expr)? $(, query: $query:expr)? $(, bootstrap: $bootstrap:expr)? $(,)?) => {
         #[doc(hidden)]
         pub struct Component;
 
@@ -107,6 +108,19 @@ macro_rules! export {
 
             #[cfg(target_arch = "wasm32")]
             $crate::bindings::query_world::export_query!(Component with_types_in $crate::bindings::query_world);
+        )?
+
+        $(
+            impl $crate::bindings::bootstrap::Guest for Component {
+                fn bootstrap(server: $crate::boot::Server) -> Result<$crate::boot::Kit, $crate::Error> {
+                    Ok($bootstrap(&server))
+                }
+            }
+
+            #[cfg(target_arch = "wasm32")]
+            $crate::bindings::bootstrap_world::export_bootstrap!(
+                Component with_types_in $crate::bindings::bootstrap_world
+            );
         )?
     };
 }

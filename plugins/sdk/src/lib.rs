@@ -25,6 +25,7 @@
 //! ```
 
 pub mod bindings;
+pub mod boot;
 mod device;
 mod diff;
 mod entries;

@@ -2,6 +2,7 @@
 //!
 //! CONFIG_DB is shown to the SDK as a tree with an element for each entry, so paths read `TABLE[_=a|{b}]/field`.
 
+mod boot;
 mod database;
 mod diagnosis;
 mod driver;
@@ -45,4 +46,5 @@ linecard_sdk::export!(
     lower: lower,
     state: || state(&Host),
     query: |text| query(&Host, text),
+    bootstrap: boot::kit,
 );

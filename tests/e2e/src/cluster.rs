@@ -192,6 +192,19 @@ impl Cluster {
         PLANE.operator.lock().start(arguments);
     }
 
+    /// Another operator, which acts as `user` and ends when the result is dropped.
+    pub fn replica(&self, user: &str, arguments: &[&str]) -> impl Drop + use<> {
+        self.assert_alone();
+        let own = PLANE.servers.kubeconfig();
+        let text = fs::read_to_string(&own).expect("the lab wrote a kubeconfig");
+        let file = own.with_file_name(format!("kubeconfig-{user}"));
+        fs::write(&file, text.replace("      token:", &format!("      as: {user}\n      token:")))
+            .expect("it can be copied");
+        let mut replica = Operator::new(&file);
+        replica.start(arguments);
+        replica
+    }
+
     #[track_caller]
     pub(crate) fn assert_operator_alive(&self) {
         PLANE.operator.lock().assert_alive();

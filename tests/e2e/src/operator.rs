@@ -61,3 +61,9 @@ impl Operator {
         String::from_utf8_lossy(&fs::read(&self.log).unwrap_or_default()).into_owned()
     }
 }
+
+impl Drop for Operator {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}

@@ -11,7 +11,7 @@ use std::hint::black_box;
 
 use serde_json::json;
 
-use self::exports::linecard::provider::{config, describe, lower, probe, query, save, state, transaction, watch};
+use self::exports::linecard::provider::{bootstrap, config, describe, lower, probe, query, save, state, transaction, watch};
 use self::linecard::provider::types::{Change, Device, Error, Facts, Goal, Impact, State, Step, Unmodelled};
 use self::linecard::provider::{gnmi, netconf};
 use self::stunt::{arm, is_due, perform};
@@ -169,5 +169,12 @@ impl state::Guest for Misfit {
 impl query::Guest for Misfit {
     fn query(question: String) -> Result<String, Error> {
         netconf::edit_config("<a/>").map(|()| question)
+    }
+}
+
+/// Reaches for a device, where there is none.
+impl bootstrap::Guest for Misfit {
+    fn bootstrap(_: bootstrap::Server) -> Result<bootstrap::Kit, Error> {
+        netconf::edit_config("<a/>").and(Err(Error::Failed("the write went through".into())))
     }
 }

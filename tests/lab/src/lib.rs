@@ -14,6 +14,7 @@
 //! ```
 
 mod background;
+mod blank;
 mod calls;
 mod chassis;
 mod cluster;
@@ -36,12 +37,13 @@ use std::io::Write as _;
 use std::os::unix::fs::OpenOptionsExt as _;
 use std::path::Path;
 
+pub use blank::{Blank, Booted};
 pub use cluster::Cluster;
 pub use device::{ClientCertificate, Device, Identity, Login, Stats};
 use error::Attempt as _;
 pub use error::{Error, Result};
 pub use fault::{Effect, Fault, Rule, Step};
-pub use manifest::manifest;
+pub use manifest::{blank_manifest, manifest};
 
 /// Writes a file that holds credentials, with the permissions `mode`. It appears whole or not at all.
 pub fn write_private(path: &Path, text: &str, mode: u32) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The Device and Secret objects that lead Linecard to a simulated device.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Device, Identity};
 
@@ -60,4 +60,19 @@ spec:
         );
     }
     documents
+}
+
+/// Like [`manifest`], for a device that boots blank. Its day-0 config gives it a name and its address.
+pub fn blank_manifest(device: &dyn Device) -> String {
+    let day0 = match device.platform() {
+        "iosxe" => "hostname NAME\ninterface GigabitEthernet0/0\n ip address ADDRESS 255.0.0.0\n no shutdown",
+        "nxos" => "hostname NAME\ninterface mgmt0\n  ip address ADDRESS/8",
+        "eos" => "hostname NAME\ninterface Management1\n   ip address ADDRESS/8",
+        _ => {
+            "DEVICE_METADATA: {localhost: {hostname: NAME}}\nMGMT_PORT: {eth0: {alias: eth0}}\nMGMT_INTERFACE: {eth0|ADDRESS/8: {gwaddr: 127.0.0.254}}"
+        }
+    };
+    let day0 = day0.replace("NAME", "{{ device.name }}").replace("ADDRESS", "{{ device.address }}");
+    let provisioning = json!({"serial": device.stats().serial, "day0": {"inline": day0}});
+    manifest(device).replacen("\nspec:\n", &format!("\nspec:\n  provisioning: {provisioning}\n"), 1)
 }

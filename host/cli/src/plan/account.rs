@@ -102,6 +102,7 @@ fn field_behind(failure: &Failure) -> &'static str {
         FailureKind::LoginRejected => "spec.credentialsRef",
         FailureKind::HostKeyChanged => "spec.ssh.hostKey",
         FailureKind::UntrustedCertificate => "spec.tls",
+        FailureKind::WrongSerial => "spec.provisioning.serial",
         FailureKind::Unreachable | FailureKind::DuplicateDevice => "spec.address",
         _ => "metadata.name",
     }

@@ -58,7 +58,7 @@ impl Engine {
         extent: Extent,
     ) -> Result<(Sighting, Line, Link), Failure> {
         let mut books = Books::load(store, Mode::Plan).await?;
-        books.open()?;
+        books.open(job)?;
         let mut vault = Vault::new(self.key.clone(), scrubber_for(job));
         let checked = check(&job.lineup, &job.claims, &job.secrets, &mut vault).await;
         let kept = slot.take_line(job).await;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use minijinja::value::Serde;
+use minijinja::value::{Serde, ValueKind};
 use minijinja::{AutoEscape, Environment, ErrorKind, Output, State, UndefinedBehavior};
 use serde_json::{Map, Value};
 
@@ -18,8 +18,17 @@ pub(super) fn check(source: &str) -> Result<(), Error> {
 }
 
 pub(super) fn render(source: &str, variables: &Map<String, Value>) -> Result<String, Error> {
+    render_in(&environment(), source, variables)
+}
+
+pub(super) fn render_lines(source: &str, variables: &Map<String, Value>) -> Result<String, Error> {
+    let mut environment = environment();
+    environment.set_formatter(print_within_a_line);
+    render_in(&environment, source, variables)
+}
+
+fn render_in(environment: &Environment, source: &str, variables: &Map<String, Value>) -> Result<String, Error> {
     depth::check_jinja(source)?;
-    let environment = environment();
     let mut output = Bounded(Vec::new());
     environment
         .template_from_str(source)
@@ -56,6 +65,19 @@ fn print(output: &mut Output, _: &mut State, value: &minijinja::Value) -> Result
         .and_then(|()| serde_json::from_slice(&json.0))
         .map_err(|error| invalid(error.to_string()))?;
     Ok(output.write_str(&shield::raise(&value).map_err(|error| invalid(error.to_string()))?)?)
+}
+
+fn print_within_a_line(output: &mut Output, _: &mut State, value: &minijinja::Value) -> Result<(), minijinja::Error> {
+    let invalid = |cause: &'static str| Err(minijinja::Error::new(ErrorKind::InvalidOperation, cause));
+    let breaks_a_line = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    match (value.kind(), value.as_str()) {
+        (ValueKind::Undefined, _) => Ok(()),
+        (_, Some(text)) if !value.is_safe() && text.contains(breaks_a_line) => {
+            invalid("the value holds a line break or another control character")
+        }
+        (ValueKind::String | ValueKind::Number | ValueKind::Bool, _) => Ok(write!(output, "{value}")?),
+        _ => invalid("only text, numbers and booleans can be printed"),
+    }
 }
 
 fn explain(error: &minijinja::Error, source: &str) -> Error {

@@ -92,7 +92,9 @@ impl Cached for DeviceSpec {
         let devices = change.objects().take(1).filter(|_| is_edit || has_moved);
         let policies: Vec<_> = devices.flat_map(|device| policies_in(world, device.namespace())).collect();
         if !is_edit {
-            return policies;
+            // Another replica may have answered the switch.
+            let is_booting = change.alters(|it| linecard_provision::record::stored(&it.object).map(|it| it.phase));
+            return change.objects().filter(|_| is_booting).map(Key::of).chain(policies).collect();
         }
         let with_bundles = |device: &Device| {
             let bundles = world.bundles.within(device.namespace()).map(|bundle| bundle.object.as_ref());

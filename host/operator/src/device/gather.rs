@@ -47,6 +47,7 @@ impl Visit<'_> {
     }
 
     pub(super) async fn gather_for(&self, lineup: Lineup) -> Result<Gathered, Halt> {
+        self.ensure_provisioned()?;
         let device = self.device;
         let (catalog, resolved) = self.resolve(lineup.clone()).await?;
         let layers = resolved.claims.iter().map(|it| (it.object.clone(), self.layers_behind(it, &resolved))).collect();
@@ -75,6 +76,7 @@ impl Visit<'_> {
             device: device_id(device),
             login,
             known_host_key: device.status.as_ref().and_then(|status| status.host_key.clone()),
+            expected: linecard_provision::expectation(device),
             lineup,
             approval: self.devices.providers.approval(device),
             claims,

@@ -65,11 +65,14 @@ impl Visit<'_> {
                 self.cluster().publish(config, status::config::obstructed(config, obstacle, now), None).await?;
             }
         }
-        Ok(next_look.or((!matches!(obstacle, Obstacle::Paused(_))).then_some(RETRY_WHILE_WAITING)))
+        Ok(next_look.or((!obstacle.lasts()).then_some(RETRY_WHILE_WAITING)))
     }
 
     async fn publish_device(&self, status: DeviceStatus) -> Result<(), Error> {
-        self.cluster().set_status(self.device, &status).await?;
+        match self.device.spec.provisioning {
+            Some(_) => self.cluster().set_status_if_current(self.device, &status).await?,
+            None => self.cluster().set_status(self.device, &status).await?,
+        }
         self.cluster().announce(self.device, notices::for_device(self.device, &status)).await;
         Ok(())
     }

@@ -9,7 +9,7 @@ use linecard_engine::{ClaimReport, FamilyReport};
 use linecard_intent::{Cause, Fate};
 
 use super::device::{DOUBTFUL, TEARDOWN_OBSERVED};
-use super::{READY, counted, family, find, summary};
+use super::{READY, counted, family, find, first_boot, summary};
 use crate::events::Notice;
 use crate::events::Severity::{Normal, Warning};
 
@@ -23,7 +23,9 @@ pub(crate) fn for_config(config: &DeviceConfig, new: &ConfigStatus, report: Opti
         notices.push(Notice::new(Warning, "TransportFallback", &fallback.message));
     }
     // Plain drift has been told family by family.
-    if let Some(ready) = changed(&old.conditions, &new.conditions, READY).filter(|it| it.reason != "Drifted") {
+    if let Some(ready) = changed(&old.conditions, &new.conditions, READY).filter(|it| it.reason != "Drifted")
+        && !first_boot::is_told(&ready.reason)
+    {
         let is_fine = matches!(new.phase, Phase::InSync | Phase::Paused | Phase::Planned | Phase::Held)
             || ready.reason == "WaitingForReference";
         notices.push(Notice::new(if is_fine { Normal } else { Warning }, &ready.reason, &ready.message));
@@ -72,7 +74,8 @@ pub(crate) fn for_device(device: &Device, new: &DeviceStatus) -> Vec<Notice> {
     if let Some(key) = new.host_key.as_ref().filter(|_| old.host_key.is_none() && device.spec.ssh.host_key.is_none()) {
         notices.push(Notice::new(Normal, "HostKeyTrusted", &format!("trusted host key {key} on first use")));
     }
-    if let Some(ready) = changed(&old.conditions, &new.conditions, READY) {
+    if let Some(ready) = changed(&old.conditions, &new.conditions, READY).filter(|it| !first_boot::is_told(&it.reason))
+    {
         let is_bad = matches!(new.phase, DevicePhase::Failed | DevicePhase::Unreachable);
         notices.push(Notice::new(if is_bad { Warning } else { Normal }, &ready.reason, &ready.message));
     }

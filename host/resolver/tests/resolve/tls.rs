@@ -73,7 +73,7 @@ fn each_mistake_is_named() {
     let others = holder("ConfigMap", "roots", &json!({"ca.crt": "nonsense"}));
     for (spec, expected) in [
         ("ssh: {legacyAlgorithms: true}", "it would have no effect, since this platform is reached over gnmi"),
-        ("tls: {insecure: true, pin: a}", "at most one of ca, pin and insecure"),
+        ("tls: {insecure: true, pin: a}", "at most one of ca, pin, firstUse and insecure"),
         ("tls: {disabled: true, serverName: a}", "disabled goes with no other field"),
         ("tls: {pin: a}", "spec.tls.pin"),
         ("tls: {ca: {}}", "one of configMapRef and secretRef"),

@@ -137,3 +137,10 @@ async fn state_and_queries_cannot_write() {
     assert_eq!(instance.query("anything").await.unwrap_err(), stopped("query"));
     assert!(held_back(&link).is_empty());
 }
+
+#[tokio::test]
+async fn bootstrap_has_no_device_at_hand() {
+    let server = linecard_sandbox::boot::Server { url: "http://a".into(), tftp_host: "a".into(), authorities: None };
+    let stopped = CallError::Stopped(StopReason::DeviceOutOfReach { call: "bootstrap" });
+    assert_eq!(Stage::default().instance().await.bootstrap(&server).await.unwrap_err(), stopped);
+}

@@ -25,7 +25,16 @@ async fn a_component_is_described_once_and_shared_by_digest() {
     assert_eq!(first.description().families[0].schema["properties"]["act"]["type"], "string");
     assert_eq!(
         first.exports(),
-        Exports { probe: true, transaction: true, save: true, watch: true, lower: true, state: true, query: true }
+        Exports {
+            probe: true,
+            transaction: true,
+            save: true,
+            watch: true,
+            lower: true,
+            state: true,
+            query: true,
+            bootstrap: true
+        }
     );
 }
 
@@ -34,7 +43,16 @@ async fn an_optional_export_may_be_absent_and_an_unknown_one_is_ignored() {
     let component = sandbox().load(patched(misfit(), "provider/save@", "provider/wave@")).await.unwrap();
     assert_eq!(
         component.exports(),
-        Exports { probe: true, transaction: true, save: false, watch: true, lower: true, state: true, query: true }
+        Exports {
+            probe: true,
+            transaction: true,
+            save: false,
+            watch: true,
+            lower: true,
+            state: true,
+            query: true,
+            bootstrap: true
+        }
     );
     let mut instance = component.instantiate(&Terms::default(), Scrubber::default(), None).await.unwrap();
     let unsupported = ProviderError::Unsupported("the provider does not export save".into());

@@ -38,6 +38,8 @@ pub enum Trust {
     Authorities(String),
     /// This one, whatever its names and dates.
     Pin(Pin),
+    /// None, until [`Target::recalling`] names the one that was seen first.
+    FirstUse,
     Anyone,
 }
 
@@ -69,6 +71,19 @@ impl Target {
     /// Finds a malformed name, certificate or key without contacting the device.
     pub fn check(&self) -> Result<(), Error> {
         self.tls.iter().try_for_each(|tls| Verifier::new(tls, &self.address)?.config(tls).map(drop))
+    }
+
+    pub fn trusts_first_use(&self) -> bool {
+        self.tls.as_ref().is_some_and(|tls| tls.trust == Trust::FirstUse)
+    }
+
+    /// The same target, with `first_seen` pinned if it trusts on first use.
+    pub fn recalling(&self, first_seen: Option<&str>) -> Result<Self, Error> {
+        let mut target = self.clone();
+        if let Some((tls, pin)) = target.tls.as_mut().zip(first_seen).filter(|_| self.trusts_first_use()) {
+            tls.trust = Trust::Pin(pin.parse()?);
+        }
+        Ok(target)
     }
 
     pub(crate) fn rejected(&self) -> Error {

@@ -36,6 +36,7 @@ enum Rule {
     IssuedBy(Arc<RootCertStore>),
     Is(Pin),
     Any,
+    Nothing,
 }
 
 impl Verifier {
@@ -47,6 +48,7 @@ impl Verifier {
             Trust::System => Rule::IssuedBy(Arc::clone(&SYSTEM_ROOTS)),
             Trust::Authorities(pem) => Rule::IssuedBy(Arc::new(authorities(pem)?)),
             Trust::Pin(pin) => Rule::Is(*pin),
+            Trust::FirstUse => Rule::Nothing,
             Trust::Anyone => Rule::Any,
         };
         Ok(Arc::new(Self { name, rule, refusal: Mutex::default() }))
@@ -88,6 +90,7 @@ impl Verifier {
             }
             Rule::Is(pin) if *pin != Pin::of(leaf) => Err(format!("the pinned one is {pin}")),
             Rule::Is(_) | Rule::Any => Ok(()),
+            Rule::Nothing => Err("it has not been seen before".into()),
         }
     }
 }

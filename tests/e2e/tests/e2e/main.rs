@@ -13,6 +13,7 @@ mod eos;
 mod every_key;
 mod family_suite;
 mod field_faults;
+mod first_boot;
 mod history;
 mod import;
 mod iosxe;

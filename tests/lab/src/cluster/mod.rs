@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use self::process::{Server, find_tool};
+use self::process::Server;
+pub(crate) use self::process::find_tool;
 use crate::error::Attempt as _;
 use crate::{Error, Result, write_private};
 

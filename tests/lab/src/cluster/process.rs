@@ -15,13 +15,16 @@ const TETHER: &str = r#"exec 3<&0; (read -r _ <&3; kill -s KILL 0) & exec "$@" <
 const LOG_LINES_SHOWN: usize = 15;
 
 /// Looks in the folder that `make setup` fills, then on `PATH`.
-pub(super) fn find_tool(name: &'static str) -> Result<PathBuf> {
+pub(crate) fn find_tool(name: &'static str) -> Result<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let cache = variable("LINECARD_CACHE")
         .or_else(|| Some(variable("XDG_CACHE_HOME")?.join("linecard")))
         .or_else(|| Some(variable("HOME")?.join(".cache/linecard")));
     let path = env::var_os("PATH").unwrap_or_default();
-    let folders = cache.map(|cache| cache.join("tools/bin")).into_iter().chain(env::split_paths(&path));
+    let folders = cache
+        .into_iter()
+        .flat_map(|cache| [cache.join("tools/bin"), cache.join("python/bin")])
+        .chain(env::split_paths(&path));
     let found = folders.map(|folder| folder.join(name)).find(|file| file.is_file());
     std::path::absolute(found.ok_or(Error::MissingTool { name })?).attempt(format!("locate {name}"))
 }

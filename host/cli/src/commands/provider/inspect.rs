@@ -66,7 +66,7 @@ fn as_json(fetched: &Fetched) -> Value {
 
 fn as_text(fetched: &Fetched) -> String {
     let (component, description) = (&fetched.component, fetched.component.description());
-    let Exports { probe, transaction, save, watch, lower, state, query } = component.exports();
+    let Exports { probe, transaction, save, watch, lower, state, query, bootstrap } = component.exports();
     let optional = [
         ("probe", probe),
         ("transaction", transaction),
@@ -75,6 +75,7 @@ fn as_text(fetched: &Fetched) -> String {
         ("lower", lower),
         ("state", state),
         ("query", query),
+        ("bootstrap", bootstrap),
     ];
     let optional: Vec<_> = optional.into_iter().filter_map(|(name, exported)| exported.then_some(name)).collect();
     let uses_wasi = component.interfaces().0.iter().any(|import| import.starts_with("wasi:"));

@@ -63,7 +63,7 @@ pub(crate) fn ask(dir: &Path, device: &str, action: Action) -> Result<String> {
 }
 
 /// Answers in the background for as long as the process lives.
-pub(crate) fn serve(dir: &Path, devices: Devices) -> Result<()> {
+pub(crate) fn serve(dir: &Path, devices: Arc<Devices>) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("could not listen on loopback")?;
     let endpoint = Endpoint { address: listener.local_addr()?, token: format!("{:032x}", rand::random::<u128>()) };
     linecard_lab::write_private(&dir.join(FILE), &serde_json::to_string(&endpoint)?, 0o600)?;
@@ -79,7 +79,7 @@ pub(crate) fn serve(dir: &Path, devices: Devices) -> Result<()> {
 
 struct Lab {
     token: String,
-    devices: Devices,
+    devices: Arc<Devices>,
 }
 
 impl Lab {

@@ -10,6 +10,7 @@ use linecard_api::{Device, ProvisioningStatus};
 use linecard_engine::Provider;
 use linecard_sandbox::boot::{Gate, Kit};
 use parking_lot::Mutex;
+use tokio::sync::Semaphore;
 
 use crate::limit::Limiter;
 use crate::protocol::{Config, ConfigRequest, News, Report, Welcome};
@@ -20,6 +21,8 @@ use crate::{Fleet, FleetError, Identity, Kits, Recorded};
 
 /// Against other replicas, and the operator's own status writes.
 const WRITE_TRIES: usize = 5;
+/// Password hashes are made to be dear in time and memory, and a token is good for many tries until one has ended.
+const RENDERS_AT_ONCE: usize = 2;
 
 #[derive(Debug)]
 pub(crate) enum Denial {
@@ -41,6 +44,7 @@ pub(crate) struct Desk<F> {
     signpost: Signpost,
     token_lifetime: Duration,
     kits: Kits,
+    renders: Arc<Semaphore>,
     limiter: Mutex<Limiter>,
     strangers: Mutex<Strangers>,
 }
@@ -48,7 +52,8 @@ pub(crate) struct Desk<F> {
 impl<F: Fleet> Desk<F> {
     pub(crate) fn new(fleet: F, signpost: Signpost, token_lifetime: Duration) -> Self {
         let (kits, limiter, strangers) = Default::default();
-        Self { fleet, signpost, token_lifetime, kits, limiter, strangers }
+        let renders = Arc::new(Semaphore::new(RENDERS_AT_ONCE));
+        Self { fleet, signpost, token_lifetime, kits, renders, limiter, strangers }
     }
 
     pub(crate) fn admits(&self, from: IpAddr) -> bool {
@@ -83,7 +88,13 @@ impl<F: Fleet> Desk<F> {
         let provider = self.fleet.providers().into_iter().find(|provider| platform(provider) == switch.platform);
         let kit = self.kit(&provider.ok_or("no provider serves its platform")?, from).await?;
         let day_zero = self.fleet.day_zero(&device).await?;
-        let config = tokio::task::spawn_blocking(move || day_zero.render(&kit)).await??;
+        // The turn goes with the render, which a connection that times out does not stop.
+        let turn = Arc::clone(&self.renders).acquire_owned().await?;
+        let render = move || {
+            let _turn = turn;
+            day_zero.render(&kit)
+        };
+        let config = tokio::task::spawn_blocking(render).await??;
         self.update(from, switch, |caller| caller.take_config(token)).await.map(|_| config)
     }
 

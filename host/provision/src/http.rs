@@ -23,10 +23,10 @@ use tokio_rustls::TlsAcceptor;
 
 use crate::Fleet;
 use crate::desk::{Denial, Desk};
+use crate::seats::{MAX_SEATS, Seat, Seats};
 
 const MAX_BODY_BYTES: usize = 4 << 10;
 const MAX_HEAD_BYTES: usize = 16 << 10;
-const MAX_CONNECTIONS: usize = 512;
 const LONGEST_CONNECTION: Duration = Duration::from_secs(30);
 /// An accept fails for want of file descriptors, which trying again at once does not cure.
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
@@ -35,22 +35,24 @@ const TEXT: &str = "text/plain; charset=utf-8";
 const JSON: &str = "application/json";
 
 pub(crate) async fn serve<F: Fleet>(listener: TcpListener, tls: Option<TlsAcceptor>, desk: Arc<Desk<F>>) {
-    let mut connections = JoinSet::new();
+    let (mut connections, seats) = (JoinSet::new(), Seats::default());
     loop {
-        if connections.len() >= MAX_CONNECTIONS {
+        // Meanwhile, newcomers wait in the listener's queue.
+        if connections.len() >= MAX_SEATS {
             connections.join_next().await;
         }
         match listener.accept().await {
             Ok((stream, peer)) => {
-                let conversation = open(stream, peer.ip().to_canonical(), tls.clone(), desk.clone());
-                connections.spawn(timeout(LONGEST_CONNECTION, conversation));
+                let Some(seat) = seats.take(peer.ip().to_canonical()) else { continue };
+                connections.spawn(timeout(LONGEST_CONNECTION, open(stream, seat, tls.clone(), desk.clone())));
             }
             Err(_) => sleep(PAUSE_AFTER_FAILED_ACCEPT).await,
         }
     }
 }
 
-async fn open<F: Fleet>(stream: TcpStream, from: IpAddr, tls: Option<TlsAcceptor>, desk: Arc<Desk<F>>) {
+async fn open<F: Fleet>(stream: TcpStream, seat: Seat, tls: Option<TlsAcceptor>, desk: Arc<Desk<F>>) {
+    let from = seat.address();
     let Some(tls) = tls else { return converse(stream, from, &desk).await };
     match tls.accept(stream).await {
         Ok(stream) => converse(stream, from, &desk).await,

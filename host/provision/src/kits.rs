@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use linecard_engine::Provider;
 use linecard_intent::Scrubber;
@@ -11,17 +12,20 @@ use tokio::sync::Mutex;
 
 /// Each provider version, times each address of this machine.
 const MAX_KITS: usize = 64;
+/// Nobody can have a faulty provider run again and again, and one that ran out of time under load gets another try.
+const FAILURE_STANDS: Duration = Duration::from_secs(10);
 
 type Answer = Result<Arc<Kit>, CallError>;
 
 #[derive(Default)]
-pub struct Kits(Mutex<HashMap<(String, Server), Answer>>);
+pub struct Kits(Mutex<HashMap<(String, Server), (Answer, Instant)>>);
 
 impl Kits {
-    /// A failure is kept too, so that nobody can have a faulty provider run again and again.
     pub async fn of(&self, provider: &Provider, server: &Server) -> Answer {
         let (mut kits, key) = (self.0.lock().await, (provider.digest().to_owned(), server.clone()));
-        if let Some(answer) = kits.get(&key) {
+        if let Some((answer, given)) = kits.get(&key)
+            && (answer.is_ok() || given.elapsed() < FAILURE_STANDS)
+        {
             return answer.clone();
         }
         let asking = async {
@@ -32,7 +36,7 @@ impl Kits {
         if kits.len() >= MAX_KITS {
             kits.clear();
         }
-        kits.insert(key, answer.clone());
+        kits.insert(key, (answer.clone(), Instant::now()));
         answer
     }
 }

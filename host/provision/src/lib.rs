@@ -20,6 +20,7 @@ mod options;
 mod password;
 mod protocol;
 pub mod record;
+mod seats;
 mod service;
 mod strangers;
 mod tftp;

@@ -12,6 +12,7 @@ use http::HeaderMap;
 
 use crate::Fleet;
 use crate::desk::Desk;
+use crate::seats::{Seat, Seats};
 
 /// The largest block that fits an Ethernet frame.
 const MAX_BLOCK_BYTES: u16 = 1468;
@@ -25,7 +26,7 @@ pub(crate) async fn listen<F: Fleet>(
     address: SocketAddr,
     desk: Arc<Desk<F>>,
 ) -> async_tftp::Result<impl Future<Output = ()>> {
-    let builder = TftpServerBuilder::with_handler(Scripts(desk))
+    let builder = TftpServerBuilder::with_handler(Scripts { desk, seats: Seats::default() })
         .bind(address)
         .block_size_limit(MAX_BLOCK_BYTES)
         .window_size_limit(BLOCKS_IN_FLIGHT)
@@ -41,21 +42,35 @@ pub(crate) async fn listen<F: Fleet>(
     })
 }
 
-struct Scripts<F>(Arc<Desk<F>>);
+struct Scripts<F> {
+    desk: Arc<Desk<F>>,
+    seats: Seats,
+}
+
+/// The server keeps it for as long as the transfer has a socket.
+struct Transfer {
+    script: Arc<str>,
+    _seat: Seat,
+}
+
+impl AsRef<[u8]> for Transfer {
+    fn as_ref(&self) -> &[u8] {
+        self.script.as_bytes()
+    }
+}
 
 impl<F: Fleet> Handler for Scripts<F> {
-    type Reader = Cursor<Arc<[u8]>>;
+    type Reader = Cursor<Transfer>;
     type Writer = Sink;
 
     async fn read_req_open(&mut self, client: &SocketAddr, path: &Path) -> Result<(Self::Reader, Option<u64>), Error> {
         let from = client.ip().to_canonical();
-        if !self.0.admits(from) {
-            return Err(Error::Msg("too many requests".into()));
-        }
+        let seat = self.desk.admits(from).then(|| self.seats.take(from)).flatten();
+        let seat = seat.ok_or_else(|| Error::Msg("too many requests".into()))?;
         let path = path.to_str().ok_or(Error::FileNotFound)?;
-        let script = self.0.script(from, path, &HeaderMap::new()).await.map_err(|_| Error::FileNotFound)?;
+        let script = self.desk.script(from, path, &HeaderMap::new()).await.map_err(|_| Error::FileNotFound)?;
         let size = script.len().try_into().ok();
-        Ok((Cursor::new(script.into()), size))
+        Ok((Cursor::new(Transfer { script, _seat: seat }), size))
     }
 
     async fn write_req_open(&mut self, _: &SocketAddr, _: &Path, _: Option<u64>) -> Result<Sink, Error> {

@@ -5,13 +5,11 @@ mod fleet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use kube::api::Patch;
-use linecard_api::{Device, DeviceSpec, DeviceStatus, ProvisioningPhase, ProvisioningStatus, Role};
+use linecard_api::{Device, ProvisioningPhase, ProvisioningStatus};
 use linecard_engine::{Contact, Provider};
 use linecard_intent::{Field, Problem};
 use linecard_provision::{DayZero, Identity, Kits, record};
 use linecard_resolver::object_name;
-use serde_json::json;
 
 pub(crate) use self::fleet::ClusterFleet;
 use super::catalog::CachedCatalog;
@@ -75,6 +73,8 @@ impl Visit<'_> {
 
     async fn log_in(&self, record: ProvisioningStatus) -> Result<(), Halt> {
         let job = self.gather_for(self.lineup()?).await?.job;
+        // A session that is still open is from before the boot.
+        self.devices.engine.hang_up(&job.device).await;
         match self.devices.engine.identify(&job, &mut ClusterLedger::new(self.cluster(), self.device)).await {
             Contact::Failed(failure) => Err(Unprovisioned::NoLogin(record.serial, failure.to_string()).into()),
             Contact::Reached(_) | Contact::NotNeeded => self.move_on(Some(record::logged_in(record))).await,
@@ -127,28 +127,10 @@ impl Devices {
 }
 
 impl Cluster {
-    /// Any replica may write `status.provisioning`, so this fails with a conflict unless `device` is current.
-    pub(super) async fn set_status_if_current(&self, device: &Device, status: &DeviceStatus) -> Result<(), Error> {
-        if device.status.as_ref() == Some(status) {
-            return Ok(());
-        }
-        let steps = json!([
-            { "op": "replace", "path": "/metadata/resourceVersion", "value": device.metadata.resource_version },
-            { "op": "add", "path": "/status", "value": status },
-        ]);
-        let (kind, name) = (Role::Device.native(), device.name());
-        let request = async {
-            let patch = Patch::<()>::Json(serde_json::from_value(steps).map_err(kube::Error::SerdeError)?);
-            self.untyped(kind, device.namespace()).patch_status(name, &Default::default(), &patch).await
-        };
-        let written = request.await.map_err(Error::api("write the status of", kind.name, name))?;
-        self.cache.refresh::<DeviceSpec>(kind, written);
-        Ok(())
-    }
-
+    /// Any replica may write the record, so this fails with a conflict unless `device` is current.
     async fn record_first_boot(&self, device: &Device, record: Option<ProvisioningStatus>) -> Result<(), Error> {
         let news: Vec<_> = record.iter().flat_map(|new| notices(record::stored(device), new)).collect();
-        self.set_status_if_current(device, &record::status_with(device, record)).await?;
+        self.set_status_unless_edited(device, &record::status_with(device, record)).await?;
         self.cache.wake(Key::of(device));
         self.announce(device, news).await;
         Ok(())

@@ -11,6 +11,7 @@ use linecard_intent::Claim;
 use super::gather::{Gathered, is_claim_of};
 use super::{RETRY_WHILE_WAITING, Visit, history};
 use crate::Error;
+use crate::cache::Key;
 use crate::cluster::Cluster;
 use crate::queue::Next;
 use crate::status::device::Draft;
@@ -69,9 +70,12 @@ impl Visit<'_> {
     }
 
     async fn publish_device(&self, status: DeviceStatus) -> Result<(), Error> {
-        match self.device.spec.provisioning {
-            Some(_) => self.cluster().set_status_if_current(self.device, &status).await?,
-            None => self.cluster().set_status(self.device, &status).await?,
+        // First boot writes this status too, and may have been asked for since the run began.
+        let latest = self.cluster().cache.read().devices.get(&Key::of(self.device));
+        if latest.is_some_and(|it| it.object.spec.provisioning.is_some()) {
+            self.cluster().set_status_unless_edited(self.device, &status).await?;
+        } else {
+            self.cluster().set_status(self.device, &status).await?;
         }
         self.cluster().announce(self.device, notices::for_device(self.device, &status)).await;
         Ok(())

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use linecard_api::{Device, DevicePhase, DeviceRollout, DeviceRolloutPhase, RolloutPolicy, Turn, TurnOutcome};
+use linecard_api::{
+    Device, DevicePhase, DeviceRollout, DeviceRolloutPhase, ProvisioningPhase, RolloutPolicy, Turn, TurnOutcome,
+};
 
 use super::policy_of;
 use crate::cache::{Key, World};
@@ -81,7 +83,11 @@ fn is_changing(device: &Device) -> bool {
 }
 
 fn frailty(device: &Device) -> Option<&'static str> {
-    match device.status.as_ref()?.phase {
+    let status = device.status.as_ref()?;
+    if status.provisioning.as_ref().is_some_and(|it| it.phase != ProvisioningPhase::Running) {
+        return Some("awaits its first boot");
+    }
+    match status.phase {
         DevicePhase::Ready | DevicePhase::Pending => None,
         DevicePhase::Paused => Some("is paused"),
         _ => Some("is out of reach"),

@@ -109,7 +109,7 @@ class Operator:
         self.ask("report", {"failure": message[:300]})
 
     def ask(self, path: str, question: Dict[str, str]) -> Dict[str, Any]:
-        """A token runs out during a long download, and is spent if an answer was lost. Either way, get another."""
+        """A token runs out during a long wait, and is spent if an answer was lost. Either way, get another."""
         for _ in range(3):
             answer = self.post(path, {**self.identity, **question, "token": self.token})
             if answer is not None:
@@ -171,6 +171,8 @@ def provision(switch: Switch, operator: Operator) -> None:
     if image and not switch.runs(image):
         operator.report("DownloadingImage")
         obtain(image, os.path.join(switch.image_folder, image.name))
+        # A download can outlast a token, and a refused one is shown to the administrator as a warning.
+        operator.hello()
         operator.report("InstallingImage")
         if switch.install(image):
             return

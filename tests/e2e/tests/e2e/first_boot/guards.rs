@@ -1,29 +1,18 @@
 //! What the servers refuse.
 
-use std::fs;
+use std::net::{TcpStream, UdpSocket};
 use std::process::Command;
+use std::time::Duration;
+use std::{fs, thread};
 
 use jiff::Timestamp;
 use linecard_e2e::{Cli, Cluster, Device, assert_mentions, config_map, until};
 use linecard_test_support::{free_port, repo_root, run, tool};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::site::{PLATFORMS, Site, curl, identity, in_phase, post, switch, wait_for_server};
+use super::site::{HERE, PLATFORMS, Site, curl, hello, identity, in_phase, post, switch, wait_for_server, with};
 
-const HERE: &str = "127.0.0.2";
 const THERE: &str = "127.0.0.3";
-
-fn with(mut request: Value, member: &str, value: impl Into<Value>) -> Value {
-    request[member] = value.into();
-    request
-}
-
-/// The switch's identity, with a new token.
-fn hello(server: &str, switch: &dyn Device) -> Value {
-    let (status, answer) = post(server, HERE, "hello", &identity(switch));
-    assert_eq!(status, 200, "{answer}");
-    with(identity(switch), "token", answer["token"].clone())
-}
 
 #[test]
 fn a_token_works_once_and_not_for_long_and_a_report_is_bounded() {
@@ -119,6 +108,31 @@ fn a_stranger_gets_nothing_is_shown_within_a_bound_and_is_slowed_down() {
 }
 
 #[test]
+fn a_host_that_falls_silent_holds_only_its_share_of_the_sockets() {
+    let site = Site::open(&[]);
+    let [http, tftp] = [&site.http, &site.tftp].map(|url| url.rsplit('/').next().unwrap());
+    let fetch = |from: &str| curl(&["--interface", from, &format!("{}/boot/eos.py", site.http)]).0;
+    assert_eq!(fetch(HERE), 200);
+
+    let silent: Vec<_> = (0..64).map(|_| TcpStream::connect(http).unwrap()).collect();
+    assert_eq!((fetch("127.0.0.1"), fetch(HERE)), (0, 200));
+    drop(silent);
+    until("its share is free again", || fetch("127.0.0.1"), |status| *status == 200);
+
+    let ask = |from: &str| {
+        let (socket, mut packet) = (UdpSocket::bind((from, 0)).unwrap(), [0; 1024]);
+        socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+        socket.send_to(b"\0\x01boot/eos.py\0octet\0", tftp).unwrap();
+        let length = socket.recv(&mut packet).unwrap();
+        (socket, String::from_utf8_lossy(&packet[..length]).into_owned())
+    };
+    let unacknowledged: Vec<_> = (0..64).map(|_| ask(THERE)).collect();
+    assert!(unacknowledged.iter().all(|(_, packet)| packet.contains("python3")));
+    assert_mentions(&ask(THERE).1, &["too many requests"]);
+    assert_mentions(&ask(HERE).1, &["python3"]);
+}
+
+#[test]
 fn a_bad_day_zero_shows_before_the_switch_asks_and_a_stalled_boot_times_out() {
     let site = Site::open(&[]);
     let (switch, sonic) = (switch("eos", "sw1"), switch("sonic", "sw2"));
@@ -168,6 +182,16 @@ fn any_replica_goes_on_where_another_left_off_with_only_the_operator_s_role() {
     let address = format!("127.0.0.1:{}", free_port());
     let (_replica, second) = (site.replica("replica", &["--provision-listen", &address]), format!("http://{address}"));
     wait_for_server(&second);
+
+    let token = hello(&site.http, &*switch);
+    let mut statuses: Vec<_> = thread::scope(|scope| {
+        let (servers, token) = ([site.http.as_str(), second.as_str()].repeat(4), &token);
+        let racers: Vec<_> =
+            servers.into_iter().map(|it| scope.spawn(move || post(it, HERE, "config", token).0)).collect();
+        racers.into_iter().map(|racer| racer.join().unwrap()).collect()
+    });
+    statuses.sort_unstable();
+    assert_eq!(statuses, [200, 401, 401, 401, 401, 401, 401, 401], "one of a race for the token wins");
 
     let token = hello(&site.http, &*switch);
     assert_eq!(post(&second, HERE, "config", &token).0, 200);

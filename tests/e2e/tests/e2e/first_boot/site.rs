@@ -15,6 +15,8 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 pub(super) const PLATFORMS: [&str; 4] = ["eos", "iosxe", "nxos", "sonic"];
+/// Where requests of the protocol come from.
+pub(super) const HERE: &str = "127.0.0.2";
 /// The example's VLAN.
 pub(super) const VLAN: &str = "1234";
 
@@ -121,6 +123,18 @@ pub(super) fn in_phase(device: &Object, phase: &str) -> Status {
 
 pub(super) fn identity(device: &dyn Device) -> Value {
     json!({"platform": device.platform(), "serial": device.stats().serial})
+}
+
+pub(super) fn with(mut request: Value, member: &str, value: impl Into<Value>) -> Value {
+    request[member] = value.into();
+    request
+}
+
+/// The switch's identity, with a new token.
+pub(super) fn hello(server: &str, switch: &dyn Device) -> Value {
+    let (status, answer) = post(server, HERE, "hello", &identity(switch));
+    assert_eq!(status, 200, "{answer}");
+    with(identity(switch), "token", answer["token"].clone())
 }
 
 /// The status is 0 if there was no answer.

@@ -14,7 +14,7 @@ mod web;
 
 pub use gnmi::GnmiServer;
 pub use guest::{component, courier, misfit, patched};
-pub use locate::{cache, repo_root, shared, tool};
+pub use locate::{cache, has_tools, repo_root, shared, skip, tool};
 pub use netconfd::Netconfd;
 pub use process::{Daemon, free_port, run};
 pub use registry::{Cosign, Registry, SignatureFormat};

@@ -47,9 +47,7 @@ impl Netconfd {
     pub async fn start(yang: &str) -> Option<Self> {
         let installed = [NETCONFD, SUBSYSTEM, SSHD].iter().all(|program| Path::new(program).exists());
         let Some(nss_wrapper) = nss_wrapper().filter(|_| installed) else {
-            let needs = "this test needs the Debian packages netconfd, openssh-server and libnss-wrapper";
-            assert!(env::var_os("CI").is_none(), "{needs}, and CI skips nothing");
-            eprintln!("skipped: {needs}");
+            crate::skip("this test needs the Debian packages netconfd, openssh-server and libnss-wrapper");
             return None;
         };
         let home = Home::new(nss_wrapper);

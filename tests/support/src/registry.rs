@@ -1,8 +1,8 @@
 //! A real OCI registry on loopback, with the real `oras` and `cosign` as its other clients.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use tempfile::TempDir;
 
@@ -43,9 +43,7 @@ impl Registry {
 
     async fn start_with(more_settings: impl FnOnce(&Path) -> String) -> Option<Self> {
         if !Path::new(SERVER).exists() {
-            let needs = "this test needs the Debian package docker-registry";
-            assert!(env::var_os("CI").is_none(), "{needs}, and CI skips nothing");
-            eprintln!("skipped: {needs}");
+            crate::skip("this test needs the Debian package docker-registry");
             return None;
         }
         let (folder, port) = (tempfile::tempdir().expect("a temporary folder can be made"), free_port());

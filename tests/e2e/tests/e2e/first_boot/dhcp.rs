@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use linecard_e2e::{Outcome, assert_mentions, linecard};
-use linecard_test_support::{run, tool};
+use linecard_test_support::{has_tools, run, tool};
 use serde_json::{Value, json};
 
 fn dhcp(arguments: &[&str]) -> Outcome {
@@ -13,6 +13,9 @@ fn dhcp(arguments: &[&str]) -> Outcome {
 
 #[test]
 fn dnsmasq_and_kea_accept_the_options_of_every_platform() {
+    if !has_tools(&[("dnsmasq", "dnsmasq-base"), ("kea-dhcp4", "kea-dhcp4-server")]) {
+        return;
+    }
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("config");
     let plain = [

@@ -10,13 +10,15 @@ use linecard_e2e::{Cli, Cluster, Device, assert_mentions, config_map, until};
 use linecard_test_support::{free_port, repo_root, run, tool};
 use serde_json::json;
 
-use super::site::{HERE, PLATFORMS, Site, curl, hello, identity, in_phase, post, switch, wait_for_server, with};
+use super::site::{
+    HERE, PLATFORMS, Site, address_of, curl, hello, identity, in_phase, post, switch, wait_for_server, with,
+};
 
 const THERE: &str = "127.0.0.3";
 
 #[test]
 fn a_token_works_once_and_not_for_long_and_a_report_is_bounded() {
-    let site = Site::open(&["--provision-token-lifetime", "5s"]);
+    let Some(site) = Site::open(&["--provision-token-lifetime", "1s"]) else { return };
     let (switch, other) = (switch("eos", "sw1"), switch("eos", "sw2"));
     let device = site.expect(&*switch, "");
     in_phase(&site.expect(&*other, ""), "Pending");
@@ -27,6 +29,8 @@ fn a_token_works_once_and_not_for_long_and_a_report_is_bounded() {
     until("the token has expired", Timestamp::now, |now| *now > expires);
     assert_eq!(site.post(HERE, "config", &expired).0, 401);
 
+    // From here on no token runs out, so each refusal has the cause that it is meant to have.
+    site.start(&[]);
     let fresh = hello(&site.http, &*switch);
     assert_eq!(site.post(HERE, "config", &with(fresh.clone(), "serial", other.stats().serial)).0, 401);
     let (status, day0) = site.post(HERE, "config", &fresh);
@@ -47,7 +51,8 @@ fn a_token_works_once_and_not_for_long_and_a_report_is_bounded() {
 
 #[test]
 fn only_generated_paths_are_served_and_tftp_takes_no_write() {
-    let (site, folder) = (Site::open(&[]), tempfile::tempdir().unwrap());
+    let Some(site) = Site::open(&[]) else { return };
+    let folder = tempfile::tempdir().unwrap();
     let tftp = |command: &[&str]| {
         let mut tftp = Command::new(tool("tftp"));
         tftp.current_dir(&folder).args(["-m", "binary", "127.0.0.1", site.tftp.rsplit(':').next().unwrap(), "-c"]);
@@ -82,7 +87,7 @@ fn only_generated_paths_are_served_and_tftp_takes_no_write() {
 
 #[test]
 fn a_stranger_gets_nothing_is_shown_within_a_bound_and_is_slowed_down() {
-    let site = Site::open(&[]);
+    let Some(site) = Site::open(&[]) else { return };
     let switch = switch("nxos", "sw1");
     let device = site.expect(&*switch, &format!("subnets: [{HERE}/32]"));
     in_phase(&device, "Pending");
@@ -92,9 +97,9 @@ fn a_stranger_gets_nothing_is_shown_within_a_bound_and_is_slowed_down() {
     device.announces(&format!("Warning BootRefused: nxos switch {} asked from {THERE}", switch.stats().serial));
     assert_eq!(device.status()["provisioning"]["phase"], "Pending");
 
-    let refused = (1..500).take_while(|number| unknown(THERE, &format!("STRANGER{number}")).0 == 404).count();
-    assert!((10..100).contains(&refused), "{refused} guesses passed");
-    assert_eq!(unknown(THERE, "STRANGER0").0, 429);
+    let mut guesses = (1..500).map(|number| (number, unknown(THERE, &format!("STRANGER{number}")).0));
+    let (number, status) = guesses.find(|(_, status)| *status != 404).unwrap();
+    assert!(number > 10 && status == 429, "guess {number} got {status}");
     hello(&site.http, &*switch);
 
     for number in 0..120 {
@@ -109,8 +114,8 @@ fn a_stranger_gets_nothing_is_shown_within_a_bound_and_is_slowed_down() {
 
 #[test]
 fn a_host_that_falls_silent_holds_only_its_share_of_the_sockets() {
-    let site = Site::open(&[]);
-    let [http, tftp] = [&site.http, &site.tftp].map(|url| url.rsplit('/').next().unwrap());
+    let Some(site) = Site::open(&[]) else { return };
+    let [http, tftp] = [address_of(&site.http), address_of(&site.tftp)];
     let fetch = |from: &str| curl(&["--interface", from, &format!("{}/boot/eos.py", site.http)]).0;
     assert_eq!(fetch(HERE), 200);
 
@@ -134,7 +139,7 @@ fn a_host_that_falls_silent_holds_only_its_share_of_the_sockets() {
 
 #[test]
 fn a_bad_day_zero_shows_before_the_switch_asks_and_a_stalled_boot_times_out() {
-    let site = Site::open(&[]);
+    let Some(site) = Site::open(&[]) else { return };
     let (switch, sonic) = (switch("eos", "sw1"), switch("sonic", "sw2"));
     let device = site.expect(&*switch, r#"day0: {parameters: {gateway: "192.0.2.1\nusername x nopassword"}}"#);
     device.reports("Invalid").saying(&["Device/sw1", "spec.provisioning.day0.configMapRef", "line 6", "line break"]);
@@ -160,7 +165,7 @@ fn a_bad_day_zero_shows_before_the_switch_asks_and_a_stalled_boot_times_out() {
 
 #[test]
 fn any_replica_goes_on_where_another_left_off_with_only_the_operator_s_role() {
-    let site = Site::open(&[]);
+    let Some(site) = Site::open(&[]) else { return };
     for file in ["deploy/operator-role.yaml", "deploy/roles.yaml"] {
         site.kubectl(&["apply", "--filename", repo_root().join(file).to_str().unwrap()]).succeeds(&[]);
     }

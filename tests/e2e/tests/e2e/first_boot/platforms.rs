@@ -1,17 +1,19 @@
 //! Each platform's script, from the first request to InSync.
 
 use std::fs;
+use std::process::Command;
 
-use linecard_e2e::{assert_mentions, object, secret, until};
+use linecard_e2e::{assert_mentions, linecard, object, secret, until};
 use linecard_lab::Blank;
-use linecard_test_support::Authority;
+use linecard_test_support::{Authority, Daemon, skip};
 use serde_json::json;
 
 use super::site::{Images, PLATFORMS, Site, booted, curl, in_phase, switch};
 
 #[test]
 fn the_example_takes_a_blank_switch_of_each_platform_to_in_sync_over_tftp_and_over_http() {
-    let (site, images) = (Site::open(&[]), Images::serve("99.1"));
+    let Some(site) = Site::open(&[]) else { return };
+    let images = Images::serve("99.1");
     let ways = [("tftp", &site.tftp, images.spec(&images.checksum(), "")), ("http", &site.http, String::new())];
     let mut boots = Vec::new();
     for (platform, (way, server, image)) in PLATFORMS.into_iter().flat_map(|it| ways.iter().map(move |way| (it, way))) {
@@ -50,8 +52,28 @@ fn the_example_takes_a_blank_switch_of_each_platform_to_in_sync_over_tftp_and_ov
 }
 
 #[test]
+fn the_lab_s_own_blank_switches_boot_with_the_devices_that_it_writes() {
+    let program = linecard().with_file_name("linecard-lab");
+    if !program.is_file() {
+        return skip("this test needs linecard-lab beside linecard, where `cargo build` puts it");
+    }
+    let Some(site) = Site::open(&[]) else { return };
+    let (folder, mut lab) = (tempfile::tempdir().unwrap(), Command::new(program));
+    lab.args(["up", "--boot-from", &site.http, "--dir"]).arg(folder.path());
+    let _lab = Daemon::spawn(lab.args(PLATFORMS.map(|platform| format!("--device={platform}:{platform}"))));
+    until("the lab is ready", || folder.path().join("ready").exists(), |is_ready| *is_ready);
+
+    let home = site.default_namespace();
+    home.kubectl_apply(&fs::read_to_string(folder.path().join("devices.yaml")).unwrap()).succeeds(&[]);
+    for platform in PLATFORMS {
+        assert_eq!(home.device(platform).reaches("Ready")["provisioning"]["phase"], "Running");
+    }
+}
+
+#[test]
 fn onie_installs_sonic_for_a_known_switch_and_sends_no_image_for_its_own_update() {
-    let (site, images) = (Site::open(&[]), Images::serve("SONiC.202511.7"));
+    let Some(site) = Site::open(&[]) else { return };
+    let images = Images::serve("SONiC.202511.7");
     let (known, stranger) = (switch("sonic", "bare"), switch("sonic", "stranger"));
     in_phase(&site.expect(&*known, &images.spec(&images.checksum(), "version: SONiC.202511.7")), "Pending");
     let discover = |serial: &str, operation: &str| {
@@ -69,7 +91,8 @@ fn onie_installs_sonic_for_a_known_switch_and_sends_no_image_for_its_own_update(
 
 #[test]
 fn an_image_with_a_wrong_checksum_is_not_installed_and_the_switch_goes_on_once_that_is_put_right() {
-    let (site, images) = (Site::open(&[]), Images::serve("99.1"));
+    let Some(site) = Site::open(&[]) else { return };
+    let images = Images::serve("99.1");
     let wrong = images.spec(&format!("sha256:{}", "0".repeat(64)), "");
     let mut boots = Vec::new();
     for (platform, name) in PLATFORMS.map(|it| (it, it)).into_iter().chain([("sonic", "onie")]) {
@@ -102,7 +125,9 @@ fn over_https_a_template_from_a_secret_gets_hashes_and_a_refused_line_stays_on_t
             fs::write(folder.path().join(name), pem).unwrap();
             folder.path().join(name).to_string_lossy().into_owned()
         });
-    let site = Site::open(&["--provision-cert", &cert, "--provision-key", &key, "--provision-ca", &ca]);
+    let Some(site) = Site::open(&["--provision-cert", &cert, "--provision-key", &key, "--provision-ca", &ca]) else {
+        return;
+    };
     assert_eq!(curl(&["--cacert", &ca, &format!("{}/boot/iosxe.py", site.http)]).0, 200);
 
     let template = "enable secret 9 {{ hashes.enable }}

@@ -10,7 +10,7 @@ use std::{fs, thread};
 
 use linecard_e2e::{Cluster, Device, Manifest, Object, Status, secret, until};
 use linecard_lab::{Blank, Booted, eos, iosxe, nxos, sonic};
-use linecard_test_support::{free_port, repo_root, tool};
+use linecard_test_support::{free_port, has_tools, repo_root, tool};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -19,31 +19,34 @@ pub(super) const PLATFORMS: [&str; 4] = ["eos", "iosxe", "nxos", "sonic"];
 pub(super) const HERE: &str = "127.0.0.2";
 /// The example's VLAN.
 pub(super) const VLAN: &str = "1234";
+/// What blank switches and these tests run.
+const TOOLS: [(&str, &str); 4] =
+    [("busybox", "busybox"), ("curl", "curl"), ("openssl", "openssl"), ("tftp", "tftp-hpa")];
 
 pub(super) struct Site {
     cluster: Cluster,
     pub(super) http: String,
     pub(super) tftp: String,
-    arguments: Vec<String>,
 }
 
 impl Site {
-    pub(super) fn open(more: &[&str]) -> Self {
+    /// None if the test must be skipped.
+    pub(super) fn open(more: &[&str]) -> Option<Self> {
+        let cluster = has_tools(&TOOLS).then(Cluster::alone)?;
         let udp = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
         let tcp = format!("127.0.0.1:{}", free_port());
-        let arguments = ["--provision-listen", &tcp, "--tftp-listen", &udp].into_iter().chain(more.iter().copied());
-        let arguments = arguments.map(str::to_owned).collect();
         let scheme = if more.contains(&"--provision-cert") { "https" } else { "http" };
         let (http, tftp) = (format!("{scheme}://{tcp}"), format!("tftp://{udp}"));
-        let site = Self { cluster: Cluster::alone(), http, tftp, arguments };
-        site.start();
+        let site = Self { cluster, http, tftp };
+        site.start(more);
         example("day0.yaml").into_iter().for_each(|manifest| drop(site.apply(manifest)));
-        site
+        Some(site)
     }
 
     /// Kills the operator that runs, if any.
-    pub(super) fn start(&self) {
-        self.start_operator(&self.arguments.iter().map(String::as_str).collect::<Vec<_>>());
+    pub(super) fn start(&self, more: &[&str]) {
+        let listeners = ["--provision-listen", address_of(&self.http), "--tftp-listen", address_of(&self.tftp)];
+        self.start_operator(&[&listeners, more].concat());
         wait_for_server(&self.http);
     }
 
@@ -146,12 +149,16 @@ pub(super) fn curl(arguments: &[&str]) -> (u16, String) {
 }
 
 pub(super) fn post(server: &str, from: &str, path: &str, body: &Value) -> (u16, Value) {
-    let (status, text) = curl(&["--interface", from, "--json", &body.to_string(), &format!("{server}/v1/{path}")]);
+    let (status, text) = curl(&["--interface", from, "--data-raw", &body.to_string(), &format!("{server}/v1/{path}")]);
     (status, serde_json::from_str(&text).unwrap_or(text.into()))
 }
 
+pub(super) fn address_of(url: &str) -> &str {
+    url.rsplit('/').next().unwrap()
+}
+
 pub(super) fn wait_for_server(url: &str) {
-    until("first boot is served", || std::net::TcpStream::connect(url.rsplit('/').next().unwrap()).is_ok(), |it| *it);
+    until("first boot is served", || std::net::TcpStream::connect(address_of(url)).is_ok(), |it| *it);
 }
 
 /// One image, under any name. Run as an installer, it says which release it is.

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use linecard_e2e::{Cli, Cluster, Manifest, Outcome, block_on, config, linecard, object, secret};
-use linecard_test_support::{Netconfd, Registry, cache, repo_root, run, tool};
+use linecard_test_support::{Netconfd, Registry, cache, repo_root, run, skip, tool};
 use serde_json::Value;
 
 use super::{Version, pulled, serves, stored};
@@ -86,8 +86,7 @@ fn the_rust_example_built_with_cargo_component_reaches_in_sync() {
 fn cargo_component() -> Option<PathBuf> {
     let program = cache().join("tools/bin/cargo-component");
     if !program.is_file() {
-        assert!(env::var_os("CI").is_none(), "cargo-component is missing, and CI skips nothing");
-        eprintln!("skipped: this test needs `scripts/setup --all`");
+        skip("this test needs cargo-component, from `scripts/setup --all`");
     }
     Some(program).filter(|program| program.is_file())
 }

@@ -15,9 +15,6 @@ use crate::input::{self, Input, Inventory, Remote, not_found};
 use crate::progress::Progress;
 use crate::providers::Providers;
 
-/// Stands for the value of a Secret that was left out on purpose.
-const STAND_IN: &str = "LeftOutOfTheInput";
-
 /// A Device, and the configs that are aimed at it.
 type Aimed = (Arc<Device>, Vec<Arc<DeviceConfig>>);
 
@@ -205,7 +202,8 @@ impl Fleet {
                 && !self.inventory.has_secret(device.namespace(), &reference.name)
             {
                 // Distinct, as two of them may be the keys of two entries of one list.
-                *value = Ok(format!("{STAND_IN}{:.8}", linecard_intent::digest([&reference.name, &reference.key])));
+                let seed = format!("{:.16}", linecard_intent::digest([&reference.name, &reference.key]));
+                *value = Ok(lineup.stand_in(&resolved.claims, reference, &seed));
             }
         }
         resolved

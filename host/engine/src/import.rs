@@ -72,7 +72,7 @@ impl Importer<'_> {
             }
         }
         let mut observed = sealed.clone();
-        StandIns::new(&SecretIndex::default(), &mut Secrets::default()).fill(&mut observed);
+        StandIns::new(&SecretIndex::default(), &mut Secrets::default(), |_, seed| seed.to_owned()).fill(&mut observed);
 
         for round in 1.. {
             if leaves.is_empty() {

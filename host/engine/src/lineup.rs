@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use linecard_intent::{SchemaError, Shape};
+use linecard_intent::{Claim, SchemaError, SecretKeyRef, Shape};
 use linecard_sandbox::{Component, Role, Terms};
 use linecard_transport::Transport;
 use linecard_transport::https::Scheme;
@@ -167,6 +167,14 @@ impl Lineup {
 
     pub fn shape_of(&self, family: &str) -> Option<&Shape> {
         self.family(family).map(|family| &*family.shape)
+    }
+
+    /// Text made from `seed` that can pass for the value of a Secret which `claims` refer to.
+    pub fn stand_in(&self, claims: &[Claim], reference: &SecretKeyRef, seed: &str) -> String {
+        let mut documents = claims.iter().flat_map(|claim| &claim.layers).flat_map(|layer| &layer.families);
+        let fitted =
+            documents.find_map(|(family, document)| self.shape_of(family)?.stand_in(document, reference, seed));
+        fitted.unwrap_or_else(|| seed.to_owned())
     }
 
     pub fn provider_of(&self, family: &str) -> Option<&Provider> {

@@ -57,7 +57,9 @@ impl DeviceSnapshot {
     pub async fn review(&self, mut job: Job, showing: Showing) -> Result<Review, Failure> {
         let vault =
             |stand_ins: &StandIns| Vault::new(stand_ins.key(FingerprintKey::new(rand::random())), Scrubber::default());
-        let mut stand_ins = StandIns::new(&self.secrets, &mut job.secrets);
+        let mut stand_ins = StandIns::new(&self.secrets, &mut job.secrets, |reference, seed| {
+            job.lineup.stand_in(&job.claims, reference, seed)
+        });
         let mut trial = vault(&stand_ins);
         stand_ins.adopt(&check(&job.lineup, &job.claims, &job.secrets, &mut trial).await, &trial);
         let mut states = self.states_for(&job.lineup);

@@ -138,6 +138,8 @@ pub(crate) struct Node {
     /// An entry of a list of accounts.
     account: bool,
     pub(crate) secret: bool,
+    /// Of a secret, so that a stand-in can be made to fit.
+    pub(crate) secret_schema: Option<Value>,
     write_only: bool,
     /// The member that `normalize` renames this one to.
     alias_of: Option<String>,
@@ -207,6 +209,7 @@ impl<'a> Reader<'a> {
         let flag = |keyword| schema.get(keyword) == Some(&Value::Bool(true));
         node.whole |= flag("x-linecard-whole");
         node.secret |= flag("x-linecard-secret");
+        node.secret_schema = node.secret_schema.take().or_else(|| flag("x-linecard-secret").then(|| schema.clone()));
         node.write_only |= flag("writeOnly");
         if let Some(keys) = schema.get("x-linecard-keys") {
             node.keys = serde_json::from_value(keys.clone()).map_err(|_| SchemaError::BadKeys)?;

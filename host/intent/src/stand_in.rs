@@ -10,8 +10,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::marker::{SECRET_KEY_REF, WrittenRef};
+use crate::shape::Node;
 use crate::vault::replace_sealed;
-use crate::{Checked, Fingerprint, FingerprintKey, Key, SecretKeyRef, Secrets, State, Vault, digest, masked_path};
+use crate::{
+    Checked, Fingerprint, FingerprintKey, Key, SecretKeyRef, Secrets, Shape, State, Vault, digest, masked_path,
+};
 
 /// Hex digits, which the patterns of most secret leaves allow.
 const STAND_IN_CHARS: usize = 16;
@@ -42,14 +46,14 @@ pub struct StandIns<'a> {
 }
 
 impl<'a> StandIns<'a> {
-    /// Puts a stand-in in the place of each of `secrets`.
-    pub fn new(index: &'a SecretIndex, secrets: &mut Secrets) -> Self {
+    /// Puts a stand-in in the place of each of `secrets`. `fit` makes one from a reference and some hex digits.
+    pub fn new(index: &'a SecretIndex, secrets: &mut Secrets, fit: impl Fn(&SecretKeyRef, &str) -> String) -> Self {
         let mut values = BTreeMap::new();
         for (reference, value) in &mut secrets.values {
             let Ok(text) = value else { continue };
             let unheard_of = || Fingerprint { hex: digest([label(reference)]) };
             let fingerprint = index.references.get(&label(reference)).cloned().unwrap_or_else(unheard_of);
-            *text = stand_in(&fingerprint);
+            *text = fit(reference, &stand_in(&fingerprint));
             values.insert(fingerprint, text.as_str().into());
         }
         Self { index, values }
@@ -76,6 +80,36 @@ impl<'a> StandIns<'a> {
         base.stand_ins =
             Arc::new(self.values.iter().map(|(sealed, value)| (value.to_string(), sealed.clone())).collect());
         base
+    }
+}
+
+impl Shape {
+    /// Text made from `seed` that suits the secret leaf which `document` fills from `reference`, if there is such a leaf.
+    pub fn stand_in(&self, document: &Value, reference: &SecretKeyRef, seed: &str) -> Option<String> {
+        let schema = schema_behind(self.root(), document, reference)?;
+        let examples = schema["examples"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        // A hash needs its prefix, and a key its length.
+        let likenesses = examples.flat_map(|example| {
+            let tail = seed.len().min(example.len() / 2);
+            let same_length = example.get(..example.len() - tail).map(|head| format!("{head}{seed:.tail$}"));
+            [Some(format!("{example}{seed}")), same_length].into_iter().flatten()
+        });
+        let validator = jsonschema::draft202012::new(schema).ok()?;
+        [seed.to_owned()].into_iter().chain(likenesses).find(|text| validator.is_valid(&text.as_str().into()))
+    }
+}
+
+fn schema_behind<'a>(node: &'a Node, value: &Value, reference: &SecretKeyRef) -> Option<&'a Value> {
+    match value {
+        Value::Array(items) => items.iter().find_map(|item| schema_behind(node.item(), item, reference)),
+        Value::Object(members) => match members.get(SECRET_KEY_REF) {
+            Some(written) => node
+                .secret_schema
+                .as_ref()
+                .filter(|_| WrittenRef::deserialize(written).is_ok_and(|it| it.target() == *reference)),
+            None => members.iter().find_map(|(name, member)| schema_behind(node.member(name)?, member, reference)),
+        },
+        _ => None,
     }
 }
 

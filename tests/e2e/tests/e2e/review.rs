@@ -9,7 +9,9 @@ use linecard_e2e::{
 use linecard_test_support::repo_root;
 use serde_json::{Value, json};
 
-const REFERRED: &str = "Referred-8-key";
+/// XML and JSON each escape some of it.
+const REFERRED: &str = "Referred&8\"key";
+const HASH: &str = "$6$salt$made/up";
 const INLINE: &str = "Inline-8-key";
 
 fn plan(cli: &Cli, flags: &[&str]) -> Outcome {
@@ -29,11 +31,13 @@ fn configs(outcome: Outcome) -> Vec<Value> {
 /// Secrets as values and as keys, by reference and inline, read back as they are and hashed.
 fn declare(cli: &Cli, vlans: &str) {
     let referred = "{$secretKeyRef: {name: keys, key: one}}";
+    let account = "user: {local_users: [{name: noc, sha512_password: {$secretKeyRef: {name: keys, key: hash}}}]}";
     let ios = format!(
         "system: {{enable_secret: {referred}}}\nsnmp_server: {{snmp_communities: [{{name: {referred}}}, {{name: {INLINE}}}]}}"
     );
     let nx = format!("aaa: {{users: {{accounts: [{{username: noc, password: {referred}}}]}}}}");
-    let eos = format!("snmp_server: {{communities: [{{name: {referred}, access: ro}}], contact: {referred}}}");
+    let eos =
+        format!("snmp_server: {{communities: [{{name: {referred}, access: ro}}], contact: {referred}}}\n{account}");
     let sonic =
         format!("snmp: {{communities: [{{name: {referred}, type: RO}}]}}\naaa: {{tacplus: {{passkey: {INLINE}}}}}");
     for (device, secrets) in [("ios", ios), ("nx", nx), ("eos", eos), ("sonic", sonic)] {
@@ -49,7 +53,7 @@ fn on_every_platform_a_plan_from_snapshots_is_the_plan_from_the_device_and_holds
     for manifest in &manifests {
         cli.put(manifest.clone());
     }
-    declare(cli.put(secret("keys", &[("one", REFERRED)])), "[{id: 10}, {id: 30}]");
+    declare(cli.put(secret("keys", &[("one", REFERRED), ("hash", HASH)])), "[{id: 10}, {id: 30}]");
     let native =
         plan(&cli, &["--native"]).finds_changes(&["<vlan-list", "POST /api/mo/sys.json", "\"vlan 30\"", "Vlan30"]);
     assert!(devices.iter().all(|device| device.stats().writes == 0));
@@ -77,7 +81,9 @@ fn on_every_platform_a_plan_from_snapshots_is_the_plan_from_the_device_and_holds
 
     let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).chain([saved]);
     let written = files.map(|file| fs::read_to_string(file).unwrap()).collect::<String>() + &native;
-    for secret in devices.map(|device| device.login().password).iter().map(String::as_str).chain([REFERRED, INLINE]) {
+    for secret in
+        devices.map(|device| device.login().password).iter().map(String::as_str).chain(["Referred", "$6$salt", INLINE])
+    {
         assert!(!written.contains(secret), "{secret} was written out");
     }
     cli.apply_with(&["--plan", "plan.json"]).succeeds(&["4 added, 0 changed, 4 deleted"]);

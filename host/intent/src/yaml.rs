@@ -18,6 +18,7 @@ pub use outline::{Outline, Position};
 
 /// `!env NAME` is read as `{$env: NAME}`.
 pub const ENV: &str = "$env";
+const ENV_TAG: &str = "!env";
 
 pub const MAX_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 64;
@@ -78,7 +79,7 @@ impl<'de> Deserialize<'de> for Node {
         let Tagged(Untagged(value), tag) = Tagged::deserialize(deserializer)?;
         match tag.as_deref() {
             None | Some("!") => Ok(Self(value)),
-            Some("!env") if value.is_string() => Ok(Self(json!({ ENV: value }))),
+            Some(ENV_TAG) if value.is_string() => Ok(Self(json!({ ENV: value }))),
             Some(tag) if tag.starts_with("!!") || tag.starts_with("tag:yaml.org,2002:") => Ok(Self(value)),
             Some(_) => Err(de::Error::custom("the only tag allowed is !env NAME; quote a value that starts with !")),
         }

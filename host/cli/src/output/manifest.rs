@@ -63,6 +63,8 @@ mod tests {
             "\u{3}a\r\nb",
             "# a: b",
             "\u{85}",
+            "a\u{2028} b",
+            "2001:db8::",
         ] {
             let object = json!({"key": text, "last": text});
             let written = manifest(&object).unwrap() + "\n";

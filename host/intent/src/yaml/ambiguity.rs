@@ -1,8 +1,10 @@
-//! Unquoted scalars that mean one thing in YAML 1.2 and another to kubectl, which reads YAML 1.1.
+//! Spellings that mean one thing in YAML 1.2 and another to kubectl, which reads YAML 1.1.
 
 const BOOLEANS: [&str; 16] =
     ["y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO", "on", "On", "ON", "off", "Off", "OFF"];
 const KEYWORDS: [&str; 9] = ["true", "True", "TRUE", "false", "False", "FALSE", "null", "Null", "NULL"];
+/// YAML 1.1 ends a line at these too.
+pub(super) const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 /// No message quotes the text, which may be a password.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,6 +21,20 @@ pub enum Ambiguity {
     Digits,
     #[error("kubectl lets the << below override this key, and YAML does not; put << first")]
     Merge,
+    #[error("of two << in one map, kubectl lets the last win and YAML the first; write one, as <<: [*first, *second]")]
+    SecondMerge,
+    #[error("kubectl respells this key, as the number or boolean that it looks like; quote it")]
+    Key,
+    #[error("kubectl rounds a number this large; quote it")]
+    Large,
+    #[error("before a comma or a bracket, YAML 1.2 takes the last colon to end a key and kubectl does not; quote it")]
+    Colon,
+    #[error(
+        "this holds U+0085, U+2028 or U+2029, which kubectl takes for a line break; remove it, or write it as \\uXXXX in double quotes"
+    )]
+    LineBreak,
+    #[error("kubectl drops this tag and keeps the bare name; use a $secretKeyRef, or on files alone {{$env: NAME}}")]
+    Environment,
 }
 
 impl Ambiguity {
@@ -40,9 +56,19 @@ impl Ambiguity {
         let fraction = digits.parse::<f64>().ok()?;
         match digits.parse::<u64>() {
             _ if digits != written => Some(Self::Number),
+            Ok(whole) if whole > i64::MAX.unsigned_abs() => Some(Self::Large),
             Ok(whole) => (whole.to_string() != written).then_some(Self::Number),
             Err(_) => (fraction.to_string() != written).then_some(Self::Digits),
         }
+    }
+
+    /// What is only ambiguous in a key. Ours keeps its spelling, and kubectl's is read as a value and printed again.
+    pub(super) fn of_key(plain: &str) -> Option<Self> {
+        let unsigned = plain.strip_prefix(['+', '-']).unwrap_or(plain);
+        let is_respelt = has_radix(unsigned)
+            || plain.starts_with('+') && unsigned.parse::<f64>().is_ok()
+            || KEYWORDS.contains(&plain) && plain.starts_with(char::is_uppercase);
+        is_respelt.then_some(Self::Key).or(plain.ends_with(':').then_some(Self::Colon))
     }
 }
 

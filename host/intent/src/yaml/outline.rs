@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
-use super::{Ambiguity, MAX_DEPTH};
+use super::ambiguity::OLD_LINE_BREAKS;
+use super::{Ambiguity, ENV_TAG, MAX_DEPTH};
 use crate::{Field, ObjectName, Segment};
 
 const MERGE: &str = "<<";
@@ -47,6 +48,8 @@ impl Outline {
     pub fn of(text: &str) -> Self {
         let mut outline = Self::default();
         let mut open: Vec<usize> = Vec::new();
+        // Written as an escape, such a character is the same to both.
+        let has_old_breaks = text.contains(OLD_LINE_BREAKS);
         for (event, span) in Parser::new_from_str(text.trim_start_matches('\u{feff}')).map_while(Result::ok) {
             let (shape, anchor) = match event {
                 Event::MappingStart { anchor_id, .. } => (Shape::Map, anchor_id),
@@ -55,15 +58,19 @@ impl Outline {
                 Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } if open.is_empty() && is_null(&value) => {
                     continue;
                 }
-                Event::Scalar { value, style, anchor_id, tag, .. } => (
-                    Shape::Scalar {
-                        ambiguity: Ambiguity::of(&value)
-                            .filter(|_| tag.is_none() && matches!(style, ScalarStyle::Plain { .. })),
-                        text: value.into_owned(),
-                        is_literal: matches!(style, ScalarStyle::Literal { .. }),
-                    },
-                    anchor_id,
-                ),
+                Event::Scalar { value, style, anchor_id, tag, .. } => {
+                    let ambiguity = match (tag, &style) {
+                        _ if has_old_breaks && value.contains(OLD_LINE_BREAKS) => Some(Ambiguity::LineBreak),
+                        (Some(tag), _) => (tag.to_string() == ENV_TAG).then_some(Ambiguity::Environment),
+                        (None, ScalarStyle::Plain { .. }) if outline.awaits_key(&open) => {
+                            Ambiguity::of(&value).or_else(|| Ambiguity::of_key(&value))
+                        }
+                        (None, ScalarStyle::Plain { .. }) => Ambiguity::of(&value),
+                        (None, _) => None,
+                    };
+                    let is_literal = matches!(style, ScalarStyle::Literal { .. });
+                    (Shape::Scalar { text: value.into_owned(), is_literal, ambiguity }, anchor_id)
+                }
                 Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                     open.pop();
                     continue;
@@ -86,6 +93,11 @@ impl Outline {
             }
         }
         outline
+    }
+
+    fn awaits_key(&self, open: &[usize]) -> bool {
+        let holder = open.last().and_then(|&id| self.nodes.get(id));
+        holder.is_some_and(|node| matches!(node.shape, Shape::Map) && node.children.len().is_multiple_of(2))
     }
 
     /// The line of `field`, or of the nearest thing around it that is written. A field that goes
@@ -125,6 +137,8 @@ impl Outline {
     /// An alias to a map or a list is not followed: its faults are told where it is written.
     fn gather_ambiguities(&self, node: &Node, at: &mut Field, found: &mut Vec<(Field, Ambiguity)>) {
         found.extend(self.followed(node).ambiguity().map(|ambiguity| (at.clone(), ambiguity)));
+        let merges = self.members(node).filter(|(key, _)| key.text() == Some(MERGE));
+        found.extend((merges.count() > 1).then(|| (at.member(MERGE), Ambiguity::SecondMerge)));
         let overridden = self.overridden_by_merge(node);
         let members = self.members(node).filter_map(|(key, value)| {
             let fault = key.ambiguity().or(overridden.contains(&key.text()?).then_some(Ambiguity::Merge));

@@ -89,4 +89,5 @@ fn what_kubectl_reads_otherwise_is_found() {
         ["[0] Number", "[1] Number", "[2] Number", "[3] Digits", "[4] Digits"]
     );
     assert_eq!(found("a: &a {k: 1}\nb: {<<: *a, k: 2}\nc: {j: 2, k: 2, <<: [*a]}"), ["c.k Merge"]);
+    assert_eq!(found("{10: 0x1F, -3: +1, true: True, '0x1F': \"\\u2028\"}"), [""; 0]);
 }

@@ -90,6 +90,8 @@ pub(crate) struct Remote {
     pub(crate) operator: Option<OperatorHome>,
     /// What the files lay over it, each with its namespace.
     pub(crate) manifests: Vec<Value>,
+    /// They change something for namespaces that were not read.
+    pub(crate) reaches_further: bool,
 }
 
 /// `platforms` tells a Network as Code file from unrelated YAML.
@@ -116,9 +118,10 @@ pub(crate) async fn read(args: &Args, platforms: &[String], diagnostics: &mut Di
         reader.live =
             Some(Live::fetch(cluster, namespaces, operator.as_ref(), reader.manifests.iter().map(|(it, _)| it)).await?);
     }
+    let reaches_further = !args.all_namespaces && reader.warn_of_other_namespaces();
     reader.admit_all();
     let Reader { namespace, inventory, repositories, overlaid, .. } = reader;
-    let remote = cluster.map(|cluster| Remote { cluster, operator, manifests: overlaid });
+    let remote = cluster.map(|cluster| Remote { cluster, operator, manifests: overlaid, reaches_further });
     Ok(Input { inventory, repositories, namespace, remote })
 }
 
@@ -208,6 +211,18 @@ impl Reader<'_> {
         for (index, item) in items.into_iter().enumerate() {
             self.document(item, Source { field: list.field.index(index), ..list.clone() });
         }
+    }
+
+    /// Returns whether there was anything to warn of.
+    fn warn_of_other_namespaces(&mut self) -> bool {
+        let mut has_warned = false;
+        for (manifest, source) in &self.manifests {
+            let Some(name) = self.live.as_ref().and_then(|live| live.changed_everywhere(manifest)) else { continue };
+            let place = source.place(Some(&name), &Field::dotted("spec"));
+            self.diagnostics.warning(place, "this change reaches every namespace; add -A to take them all in");
+            has_warned = true;
+        }
+        has_warned
     }
 
     fn admit_all(&mut self) {

@@ -79,12 +79,14 @@ async fn in_cluster(args: &Args, approvals: Option<Approvals>) -> anyhow::Result
         "a Network as Code repository is no manifest, so a cluster cannot take it; add --local"
     );
     if let Some(approvals) = approvals {
+        let reaches_further = fleet.remote.as_ref().is_some_and(|remote| remote.reaches_further);
+        ensure!(!reaches_further, "nothing was applied, as other namespaces would change too; plan and apply with -A");
         let mut stale = 0;
         for device in run::plan(&mut fleet, &args.options, Some(Showing::Changes)).await? {
             let now = Approved::of(&device);
             let objection = match approvals.get(&device.name) {
                 _ if device.is_paused => None,
-                Some(_) if device.observed.is_none() => Some(device.errors.join("; ")),
+                _ if device.observed.is_none() => Some(device.errors.join("; ")),
                 Some(approved) => approved.check(&now).err().map(|setback| setback.to_string()),
                 None => now.has_writes().then(|| "it would be changed, and is not in the plan".to_owned()),
             };

@@ -11,6 +11,7 @@ use linecard_intent::ObjectName;
 use serde_json::Value;
 
 use super::inventory::Table;
+use super::{manifest, overlay};
 use crate::cluster::{self, Cluster, OperatorHome, core_resource, has_status, reworded};
 
 const INTENT: [Role; 8] = [
@@ -65,6 +66,14 @@ impl Live {
         let stored = self.objects.get(&key);
         self.overlaid.insert(key);
         stored
+    }
+
+    /// The name of `manifest`, if it has no namespace and would change what devices get.
+    pub(super) fn changed_everywhere(&self, manifest: &Value) -> Option<ObjectName> {
+        manifest::kind_of(manifest).filter(|kind| !kind.is_namespaced())?;
+        let name = manifest::name_of(manifest)?;
+        let stored = self.objects.get(&(String::new(), name.clone()));
+        stored.is_none_or(|stored| overlay(Some(stored), manifest)["spec"] != stored["spec"]).then_some(name)
     }
 
     pub(super) fn into_untouched(self) -> impl Iterator<Item = Value> {

@@ -48,7 +48,7 @@ pub(super) fn is_ours(manifest: &Value) -> bool {
     kind_of(manifest).is_some()
 }
 
-fn kind_of(manifest: &Value) -> Option<&'static Kind> {
+pub(super) fn kind_of(manifest: &Value) -> Option<&'static Kind> {
     Kind::find(manifest["apiVersion"].as_str()?, manifest["kind"].as_str()?)
 }
 
@@ -56,7 +56,7 @@ fn is_data(manifest: &Value) -> bool {
     manifest["apiVersion"] == "v1" && matches!(manifest["kind"].as_str(), Some("Secret" | "ConfigMap"))
 }
 
-fn name_of(manifest: &Value) -> Option<ObjectName> {
+pub(super) fn name_of(manifest: &Value) -> Option<ObjectName> {
     Some(ObjectName::new(manifest["kind"].as_str()?, manifest["metadata"]["name"].as_str()?))
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct Args {
     /// Only these families, with commas between them
     #[arg(long, value_name = "FAMILY", value_delimiter = ',')]
     families: Vec<String>,
-    /// Write a new file for each device in this folder, in place of printing
+    /// Write a file in this folder for each device that has none yet, in place of printing
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     out: Option<PathBuf>,
     /// The form of the output. With json, the notes go to standard error
@@ -48,7 +48,7 @@ pub(crate) async fn run(Args { names, families, out, output, mut input, access }
     let mut fleet = Fleet::load(&input, Needs::Logins).await?;
     ensure!(fleet.members.iter().any(|it| !it.device.spec.paused), "there is no Device to read that is not paused");
     check_families(&fleet, &families)?;
-    out.iter().try_for_each(|folder| prepare(folder, &fleet))?;
+    out.iter().try_for_each(|folder| prepare(folder, &mut fleet))?;
 
     let mut items = Vec::new();
     let is_whole = run::snapshots(&mut fleet, access, async |member, snapshot| {
@@ -85,10 +85,14 @@ fn check_families(fleet: &Fleet, families: &[String]) -> anyhow::Result<()> {
     }
 }
 
-/// An earlier import may have been edited since, so none is overwritten.
-fn prepare(folder: &Path, fleet: &Fleet) -> anyhow::Result<()> {
-    if let Some(taken) = fleet.members.iter().map(|member| path_of(member, folder)).find(|path| path.exists()) {
-        bail!("{} is there already; remove it, or import into another folder", taken.display());
+/// An earlier import may have been edited since, so none is overwritten. A second run reads only what the first missed.
+fn prepare(folder: &Path, fleet: &mut Fleet) -> anyhow::Result<()> {
+    let done: Vec<_> = fleet.members.extract_if(.., |member| path_of(member, folder).exists()).collect();
+    if let Some(first) = done.first() {
+        let taken = path_of(first, folder).display().to_string();
+        ensure!(!fleet.members.is_empty(), "{taken} is there already; remove it, or import into another folder");
+        let done = counted(done.len(), "device");
+        console::complain(&format!("warning: skipped {done} whose file is there already, such as {taken}"));
     }
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
 }

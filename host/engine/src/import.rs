@@ -43,6 +43,9 @@ impl DeviceSnapshot {
                 importer.family(family, state).await;
             }
         }
+        for (family, failure) in self.failures().filter(|(family, _)| is_wanted(family)) {
+            importer.imported.refused.insert(family.to_owned(), format!("it could not be read: {failure}"));
+        }
         importer.imported
     }
 }

@@ -44,7 +44,7 @@ pub(crate) struct Sighting {
 }
 
 /// The families that a plan may have to look at.
-pub(crate) fn concerned<'a>(checked: &'a [Checked], ledger: &'a Ledger) -> BTreeSet<&'a str> {
+fn concerned<'a>(checked: &'a [Checked], ledger: &'a Ledger) -> BTreeSet<&'a str> {
     let owned = ledger.families.iter().filter(|(_, record)| !record.is_empty()).map(|(family, _)| family);
     checked.iter().flat_map(|intent| intent.families.keys()).chain(owned).map(String::as_str).collect()
 }
@@ -58,7 +58,9 @@ impl Sighting {
                 concealer.seal_known_places(family, shape, state);
             }
         }
-        concealer.seal_quotations(states.values_mut().flatten(), &job.login.passwords());
+        for (family, state) in &mut states {
+            state.iter_mut().for_each(|state| concealer.seal_quotations(family, state));
+        }
         states
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use linecard_intent::{
     Checked, Claim, DriftPolicy, Failure, FailureKind, FingerprintKey, Ledger, ObjectName, Scrubber, SecretIndex,
-    StandIns, Vault,
+    StandIns,
 };
 use linecard_sandbox::{Abilities, Device, Recorder, Replay};
 use linecard_transport::{Deadlines, tls};
@@ -55,8 +55,7 @@ impl DeviceSnapshot {
 
     /// Plans with no device. The values of the job's secrets are not looked at: each is taken to be what it was.
     pub async fn review(&self, mut job: Job, showing: Showing) -> Result<Review, Failure> {
-        let vault =
-            |stand_ins: &StandIns| Vault::new(stand_ins.key(FingerprintKey::new(rand::random())), Scrubber::default());
+        let vault = |stand_ins: &StandIns| stand_ins.vault(FingerprintKey::new(rand::random()));
         let mut stand_ins = StandIns::new(&self.secrets, &mut job.secrets, |reference, seed| {
             job.lineup.stand_in(&job.claims, reference, seed)
         });

@@ -5,12 +5,11 @@ use std::convert::Infallible;
 use serde_json::Value;
 
 use crate::plan::confidential;
+use crate::quotation::{Quotations, seal_texts};
 use crate::vault::replace_sealed;
 use crate::{Checked, FamilyRecord, Key, Ledger, Path, Shape, State, Vault};
 
 const MASK: &str = "(secret)";
-/// A shorter secret, such as `public`, turns up in names by chance, and hiding those would give it away.
-const DISTINCTIVE_BYTES: usize = 8;
 
 pub struct Concealer<'a> {
     pub intents: &'a [Checked],
@@ -39,19 +38,19 @@ impl Concealer<'_> {
         state.unmodelled.iter_mut().for_each(|item| shape.seal_path(&mut item.within, self.vault));
     }
 
-    /// Seals each text that quotes a password or a secret of any family, so it comes after all have been sealed.
-    pub fn seal_quotations<'s>(&mut self, states: impl Iterator<Item = &'s mut State>, passwords: &[&str]) {
-        let known = self.vault.texts().chain(passwords.iter().copied());
-        let secrets: Vec<_> = known.filter(|secret| secret.len() >= DISTINCTIVE_BYTES).map(str::to_owned).collect();
-        let quotes = |text: &str| secrets.iter().any(|secret| text.contains(secret));
-        for state in states {
-            seal_texts(&mut state.config, self.vault, &quotes);
-            for item in &mut state.unmodelled {
-                item.name = self.vault.scrubber().scrub(&item.name);
-                for (_, key) in item.within.0.iter_mut().flat_map(|step| &mut step.keys) {
-                    if matches!(key, Key::Text(text) if quotes(text)) {
-                        *key = self.vault.seal_key(key);
-                    }
+    /// Seals each text that quotes a secret of any family, so it comes after all have been sealed.
+    pub fn seal_quotations(&mut self, family: &str, state: &mut State) {
+        let steps = state.unmodelled.iter().flat_map(|item| &item.within.0);
+        let keys: Vec<_> = steps.flat_map(|step| &step.keys).map(|(_, key)| key.to_value()).collect();
+        // The intent does not count as open here, or the same device would look otherwise after an edit.
+        let open = self.ledger.families.get(family).into_iter().flat_map(FamilyRecord::values);
+        let quotations = Quotations::among(keys.iter().chain([&state.config]), open, self.vault.scrubber());
+        quotations.seal(&mut state.config, self.vault);
+        for item in &mut state.unmodelled {
+            item.name = self.vault.scrubber().scrub(&item.name);
+            for (_, key) in item.within.0.iter_mut().flat_map(|step| &mut step.keys) {
+                if matches!(key, Key::Text(text) if quotations.contains(text)) {
+                    *key = self.vault.seal_key(key);
                 }
             }
         }
@@ -68,16 +67,6 @@ fn leaf_at<'a>(document: &'a mut Value, path: &Path) -> Option<&'a mut Value> {
             |entry: &&mut Value| step.keys.iter().all(|(name, key)| entry.get(name) == Some(&key.to_value()));
         member.as_array_mut()?.iter_mut().find(has_keys)
     })
-}
-
-fn seal_texts(value: &mut Value, vault: &mut Vault, is_secret: &impl Fn(&str) -> bool) {
-    match value {
-        _ if crate::Fingerprint::from_value(value).is_some() => {}
-        Value::String(text) if is_secret(text) => *value = vault.seal(value),
-        Value::Array(items) => items.iter_mut().for_each(|item| seal_texts(item, vault, is_secret)),
-        Value::Object(members) => members.values_mut().for_each(|member| seal_texts(member, vault, is_secret)),
-        _ => {}
-    }
 }
 
 /// A copy in which all secrets look alike, so that it is the same under every fingerprint key.

@@ -108,6 +108,15 @@ impl FamilyRecord {
     pub fn is_empty(&self) -> bool {
         self.leaves.is_empty()
     }
+
+    /// What was asked for and what was read, of every leaf.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &Value> {
+        self.leaves.values().flat_map(|entry| {
+            [entry.applied.as_ref(), entry.pending.as_ref(), entry.prior.value(), entry.seen.value()]
+                .into_iter()
+                .flatten()
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -160,6 +169,10 @@ pub(crate) enum Reading {
 impl Reading {
     pub(crate) fn of(value: Option<&Value>) -> Self {
         value.cloned().map_or(Self::Absent, Self::Value)
+    }
+
+    pub(crate) fn value(&self) -> Option<&Value> {
+        if let Self::Value(value) = self { Some(value) } else { None }
     }
 
     pub(crate) fn is(&self, value: Option<&Value>) -> bool {

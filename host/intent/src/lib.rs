@@ -15,6 +15,7 @@ mod outcome;
 mod path;
 pub mod plan;
 mod problem;
+mod quotation;
 mod scrub;
 mod shape;
 mod stand_in;

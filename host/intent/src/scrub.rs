@@ -6,14 +6,29 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 
 const MASK: &str = "(secret)";
+/// A shorter secret, such as `public`, turns up in names by chance, and hiding those would give it away.
+const DISTINCTIVE_BYTES: usize = 8;
 
 /// Clones share what they have learned.
 #[derive(Clone, Default)]
-pub struct Scrubber(Arc<RwLock<BTreeSet<String>>>);
+pub struct Scrubber(Arc<RwLock<Known>>);
+
+#[derive(Default)]
+struct Known {
+    forms: BTreeSet<String>,
+    distinctive: BTreeSet<String>,
+}
 
 impl Scrubber {
     pub fn learn(&self, secret: &str) {
-        self.0.write().extend(Self::forms(secret));
+        let mut known = self.0.write();
+        known.forms.extend(Self::forms(secret));
+        known.distinctive.extend((secret.len() >= DISTINCTIVE_BYTES).then(|| secret.to_owned()));
+    }
+
+    /// Whether `text` holds a secret, whole, that could not be there by chance.
+    pub(crate) fn is_quoted_in(&self, text: &str) -> bool {
+        self.0.read().distinctive.iter().any(|secret| text.contains(secret))
     }
 
     /// A secret, and the forms that it takes when quoted in XML, JSON or a CLI line.
@@ -33,7 +48,7 @@ impl Scrubber {
     }
 
     pub fn scrub(&self, text: &str) -> String {
-        let secrets = self.0.read();
+        let secrets = &self.0.read().forms;
         // Spans are gathered first, so that secrets which overlap are both hidden whole.
         let mut spans: Vec<(usize, usize)> = secrets
             .iter()

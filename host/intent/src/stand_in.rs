@@ -14,7 +14,8 @@ use crate::marker::{SECRET_KEY_REF, WrittenRef};
 use crate::shape::Node;
 use crate::vault::replace_sealed;
 use crate::{
-    Checked, Fingerprint, FingerprintKey, Key, SecretKeyRef, Secrets, Shape, State, Vault, digest, masked_path,
+    Checked, Fingerprint, FingerprintKey, Key, Scrubber, SecretKeyRef, Secrets, Shape, State, Vault, digest,
+    masked_path,
 };
 
 /// Hex digits, which the patterns of most secret leaves allow.
@@ -76,10 +77,13 @@ impl<'a> StandIns<'a> {
         });
     }
 
-    pub fn key(&self, mut base: FingerprintKey) -> FingerprintKey {
+    /// One that knows each stand-in for a secret, and seals it to the fingerprint on record.
+    pub fn vault(&self, mut base: FingerprintKey) -> Vault {
         base.stand_ins =
             Arc::new(self.values.iter().map(|(sealed, value)| (value.to_string(), sealed.clone())).collect());
-        base
+        let scrubber = Scrubber::default();
+        self.values.values().filter_map(Value::as_str).for_each(|text| scrubber.learn(text));
+        Vault::new(base, scrubber)
     }
 }
 

@@ -9,20 +9,14 @@ use crate::books::Books;
 use crate::check::check;
 use crate::crew::{Crew, provider_failure};
 use crate::line::Line;
-use crate::review::{Sighting, States, concerned};
+use crate::review::{Sighting, States};
 use crate::{DeviceSnapshot, Job, LedgerStore, Mode, Review, Showing};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Extent {
-    Concerned,
-    Everything,
-}
 
 impl Engine {
     pub async fn review(&self, job: &Job, store: &mut impl LedgerStore, showing: Showing) -> Result<Review, Failure> {
         let slot = self.slot(&job.device);
         let mut slot = slot.lock().await;
-        let (mut sighting, line, link) = self.sight(&mut slot, job, store, Extent::Concerned).await?;
+        let (mut sighting, line, link) = self.sight(&mut slot, job, store).await?;
         let concealed = sighting.concealed(job);
         let observed = sighting.digest(job, &line.device, &concealed);
         let review = sighting.review(job, (&line, Some(&link)), observed, showing).await;
@@ -30,12 +24,12 @@ impl Engine {
         review
     }
 
-    /// Reads every family, whatever the job's claims. Those only tell which further leaves are secret.
+    /// The job's claims only tell which further leaves are secret.
     pub async fn take_snapshot(&self, job: &Job, store: &mut impl LedgerStore) -> Result<DeviceSnapshot, Failure> {
         let slot = self.slot(&job.device);
         let mut slot = slot.lock().await;
         let taken = Timestamp::now();
-        let (mut sighting, line, _) = self.sight(&mut slot, job, store, Extent::Everything).await?;
+        let (mut sighting, line, _) = self.sight(&mut slot, job, store).await?;
         let line = slot.line.insert(line);
         Ok(DeviceSnapshot {
             taken,
@@ -50,12 +44,12 @@ impl Engine {
         })
     }
 
+    /// Reads every family, as a secret in one may be quoted in another. A review and a snapshot so hide the same texts.
     async fn sight(
         &self,
         slot: &mut Slot,
         job: &Job,
         store: &mut impl LedgerStore,
-        extent: Extent,
     ) -> Result<(Sighting, Line, Link), Failure> {
         let mut books = Books::load(store, Mode::Plan).await?;
         books.open(job)?;
@@ -64,11 +58,9 @@ impl Engine {
         let kept = slot.take_line(job).await;
         let (line, link) = self.reach(slot, kept, job, &mut books.ledger, vault.scrubber()).await?;
 
-        let concerned = concerned(&checked, &books.ledger);
-        let is_wanted = |family: &str| extent == Extent::Everything || concerned.contains(family);
         let (mut crew, mut states) = (Crew::new(Some(link.clone()), vault.scrubber().clone()), States::new());
         for provider in job.lineup.providers() {
-            let (names, answers) = crew.fetch((job, &line.device), provider, is_wanted, true).await;
+            let (names, answers) = crew.fetch((job, &line.device), provider, |_| true, true).await;
             let answers = answers.into_iter().map(|it| it.map_err(|error| provider_failure(provider, &error)));
             states.extend(names.into_iter().zip(answers));
         }

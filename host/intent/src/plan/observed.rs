@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::Party;
-use crate::ledger::{FamilyRecord, Reading};
+use crate::ledger::FamilyRecord;
+use crate::quotation::Quotations;
 use crate::vault::holds_secret;
 use crate::{Change, FamilyIntent, Leaves, Path, Shape, State, Vault, flatten};
 
@@ -15,6 +16,7 @@ pub struct Observed {
     pub(super) unmodelled: BTreeMap<Path, BTreeSet<String>>,
     /// Leaves that are secret because intent made them so, whatever the schema says.
     confidential: BTreeSet<Path>,
+    quotations: Quotations,
 }
 
 pub(super) fn is_whole_list(leaf: &Value) -> bool {
@@ -28,8 +30,7 @@ pub(crate) fn confidential<'a>(
 ) -> BTreeSet<Path> {
     let wanted = intents.flat_map(|intent| &intent.leaves).map(|(path, leaf)| (path, &leaf.value));
     let recorded = record.leaves.iter().flat_map(|(path, entry)| {
-        let seen = if let Reading::Value(seen) = &entry.seen { Some(seen) } else { None };
-        entry.applied.iter().chain(&entry.pending).chain(seen).map(move |value| (path, value))
+        entry.applied.iter().chain(&entry.pending).chain(entry.seen.value()).map(move |value| (path, value))
     });
     let secret = wanted.chain(recorded).filter(|(path, value)| !path.is_entry() && holds_secret(value));
     secret.map(|(path, _)| path.clone()).collect()
@@ -45,15 +46,24 @@ impl Observed {
         vault: &mut Vault,
     ) -> Self {
         let intents = parties.iter().filter_map(|party| party.intent.families.get(family));
-        Self::sealing(confidential(intents, record), shape, state, vault)
+        let wanted = intents.clone().flat_map(|intent| intent.leaves.values().map(|leaf| &leaf.value));
+        Self::sealing(confidential(intents, record), shape, state, vault, |leaves, vault| {
+            Quotations::among(leaves.values(), wanted.chain(record.values()), vault.scrubber())
+        })
     }
 
     /// A later state of the same family, sealed alike so that the two compare.
     pub fn then(&self, shape: &Shape, state: &State, vault: &mut Vault) -> Self {
-        Self::sealing(self.confidential.clone(), shape, state, vault)
+        Self::sealing(self.confidential.clone(), shape, state, vault, |_, _| self.quotations.clone())
     }
 
-    fn sealing(confidential: BTreeSet<Path>, shape: &Shape, state: &State, vault: &mut Vault) -> Self {
+    fn sealing(
+        confidential: BTreeSet<Path>,
+        shape: &Shape,
+        state: &State,
+        vault: &mut Vault,
+        quotations: impl FnOnce(&Leaves, &Vault) -> Quotations,
+    ) -> Self {
         let mut config = state.config.clone();
         shape.seal(&mut config, vault);
         let mut leaves = flatten(shape, &config);
@@ -62,13 +72,15 @@ impl Observed {
                 *value = vault.seal(value);
             }
         }
+        let quotations = quotations(&leaves, vault);
+        leaves.iter_mut().filter(|(path, _)| !path.is_entry()).for_each(|(_, value)| quotations.seal(value, vault));
         let mut unmodelled: BTreeMap<Path, BTreeSet<String>> = BTreeMap::new();
         for item in &state.unmodelled {
             let mut within = item.within.clone();
             shape.seal_path(&mut within, vault);
             unmodelled.entry(within).or_default().insert(vault.scrubber().scrub(&item.name));
         }
-        Self { leaves, unmodelled, confidential }
+        Self { leaves, unmodelled, confidential, quotations }
     }
 
     pub fn seal_change(&self, shape: &Shape, change: &Change, vault: &mut Vault) -> Change {
@@ -81,6 +93,9 @@ impl Observed {
             if confidential {
                 *value = vault.seal(value);
             }
+        }
+        if let Some(before) = change.before.as_mut().filter(|_| !change.path.is_entry()) {
+            self.quotations.seal(before, vault);
         }
         change.note = change.note.map(|note| vault.scrubber().scrub(&note));
         change

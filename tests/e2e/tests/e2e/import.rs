@@ -141,8 +141,12 @@ fn text_that_yaml_would_misread_and_a_quoted_password_are_handled() {
     }
     let password = switch.login().password;
     switch.set_motd(&format!("log in with {password}"));
+    let database = "<snooping><database><url>ftp://noc:hunter2@192.0.2.9/db</url></database></snooping>";
+    switch
+        .by_hand(&native(&format!(r#"<ip><dhcp><snooping-conf xmlns=":dhcp">{database}</snooping-conf></dhcp></ip>"#)));
     let cli = Cli::with(&switch);
     let imported = import(&cli, "sw1");
+    assert!(!imported.contains("hunter2") && imported.contains("#   dhcp.snooping_database_url"), "{imported}");
     assert!(!imported.contains(&password) && imported.contains("#   banner.motd"), "{imported}");
     cli.write("imported.yaml", &imported).plan().succeeds(&["in sync"]);
 }
@@ -162,6 +166,14 @@ fn many_devices_go_to_a_file_each_and_one_that_is_down_stops_no_other() {
     assert_eq!(intent(&read("sw3").unwrap()), yaml(&vlans(&["10 SW3"])));
     assert!(read("sw2").is_err());
     import(&["sw1"]).fails(&["default_sw1.yaml is there already"]);
+
+    switches[1].inject(Fault::Clear);
+    switches[2].name_vlan(10, "LATER");
+    import(&["--families", "vlan"]).succeeds(&["skipped 2 devices", "default/sw2: imported 1 family"]);
+    assert_eq!(
+        ["sw2", "sw3"].map(|name| intent(&read(name).unwrap())),
+        ["10 SW2", "10 SW3"].map(|it| yaml(&vlans(&[it])))
+    );
 }
 
 #[test]

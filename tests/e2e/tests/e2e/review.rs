@@ -3,8 +3,8 @@
 use std::fs;
 
 use linecard_e2e::{
-    Arista, Cli, Cluster, Device, Fault, Nexus, Outcome, Sonic, Switch, assert_mentions, config, object, secret,
-    until_eq, vlans,
+    Arista, Cli, Cluster, Device, Fault, Nexus, Outcome, Sonic, Switch, assert_mentions, config, native, object,
+    secret, until_eq, vlans, yaml,
 };
 use linecard_test_support::repo_root;
 use serde_json::{Value, json};
@@ -87,6 +87,31 @@ fn on_every_platform_a_plan_from_snapshots_is_the_plan_from_the_device_and_holds
         assert!(!written.contains(secret), "{secret} was written out");
     }
     cli.apply_with(&["--plan", "plan.json"]).succeeds(&["4 added, 0 changed, 4 deleted"]);
+}
+
+#[test]
+fn text_that_quotes_a_secret_stays_out_of_plans_and_snapshots_and_is_no_false_change() {
+    let switch = Switch::start("sw1");
+    let (cli, password) = (Cli::with(&switch), switch.login().password);
+    // The community is managed by nobody, and is part of two names, one of which is managed.
+    let community = r#"<community-config xmlns=":snmp"><name>acme-corp</name></community-config>"#;
+    switch.by_hand(&native(&format!("<snmp-server>{community}</snmp-server>")));
+    switch.name_vlan(99, "acme-corp-old");
+    cli.put(config("net", "sw1", &vlans(&["10 acme-corp-staff"]))).converges();
+    switch.set_motd(&format!("log in with {password}"));
+    snapshot(&cli);
+    plan(&cli, &["--snapshots", "snapshots"]).succeeds(&["in sync"]);
+
+    cli.put(config("motd", "sw1", "banner: {motd: Staff only}"));
+    let mut shown = plan(&cli, &[]).finds_changes(&["banner.motd: (secret"]);
+    shown += &plan(&cli, &["--snapshots", "snapshots", "--out", "plan.json"]).finds_changes(&["banner.motd: (secret"]);
+    let read = |file| fs::read_to_string(cli.folder().join(file)).unwrap();
+    shown += &(read("plan.json") + &read("snapshots/default_sw1.snapshot"));
+    assert!(!shown.contains(&password) && !shown.contains("acme-corp-old"), "{shown}");
+
+    let said = cli.apply_with(&["--plan", "plan.json"]).succeeds(&["1 changed"]);
+    snapshot(&cli);
+    assert!(!(said + &read("snapshots/default_sw1.snapshot")).contains(&password));
 }
 
 /// Three switches that hold `examples/review`, whose bundle has since been edited.
@@ -184,6 +209,31 @@ fn against_a_cluster_files_are_laid_over_what_is_there() {
 }
 
 #[test]
+fn a_saved_plan_changes_no_namespace_that_it_did_not_show() {
+    let cluster = Cluster::alone();
+    let neighbour = cluster.neighbour();
+    let switches = [&cluster, &neighbour].map(|namespace| {
+        let switch = namespace.switch("sw1");
+        namespace.apply(config("own", "sw1", &vlans(&["20 OWN"]))).reaches("InSync");
+        switch
+    });
+    let cli = Cli::default();
+    cli.put(object("ConfigDefaults", "all", &format!("source: {{inline: {}}}", yaml(&vlans(&["10 ALL"])))));
+    let [manifests, saved] = ["manifests", "plan.json"].map(|name| cli.folder().join(name).display().to_string());
+    let over = |words: &[&str]| cluster.linecard(&[words, &["--cluster", "-f", &manifests]].concat());
+
+    over(&["plan", "--out", &saved]).finds_changes(&["Plan for 1 device", "reaches every namespace"]);
+    over(&["apply", "--plan", &saved]).fails(&["nothing was applied", "-A"]);
+    over(&["apply", "--plan", &saved, "-A"]).fails(&[&format!("{}/sw1: it would be changed", neighbour.namespace())]);
+    switches.iter().for_each(|switch| switch.is_left_alone());
+
+    over(&["plan", "--out", &saved, "-A"]).finds_changes(&["2 devices like this"]);
+    over(&["apply", "--plan", &saved, "-A"]).succeeds(&["ConfigDefaults/all created"]);
+    switches.iter().for_each(|switch| until_eq(|| switch.vlans(), ["10 ALL", "20 OWN"]));
+    assert!(!over(&["plan"]).succeeds(&[]).contains("every namespace"));
+}
+
+#[test]
 fn what_validate_takes_the_cluster_reads_alike_and_what_it_refuses_the_cluster_reads_otherwise() {
     let cluster = Cluster::shared();
     let cli = Cli::default();
@@ -194,6 +244,13 @@ fn what_validate_takes_the_cluster_reads_alike_and_what_it_refuses_the_cluster_r
         ("{on: 1}", false),
         ("010", false),
         ("1_000", false),
+        ("9223372036854775808", false),
+        ("!env HOME", false),
+        ("{0x10: a}", false),
+        ("{True: a}", false),
+        ("[2001:db8::]", false),
+        ("'a\u{2028}  b'", false),
+        ("{<<: {k: 1}, <<: {k: 2}}", false),
         ("{a: &a {k: 1}, b: {k: 2, <<: *a}}", false),
     ] {
         let text = format!(

@@ -4,6 +4,7 @@
 
 mod ambiguity;
 mod error;
+mod expansion;
 mod outline;
 
 use std::fmt;
@@ -31,6 +32,9 @@ pub fn documents(text: &str) -> Result<Vec<Value>, Error> {
     if text.len() > MAX_BYTES {
         let message = format!("the text is larger than {} MiB", MAX_BYTES >> 20);
         return Err(Error { is_over_limit: true, ..Error::at_line(1, message) });
+    }
+    if let Some(position) = expansion::first_excess(text) {
+        return Err(Error::too_repetitive(text, position));
     }
     let documents: Vec<Node> =
         serde_saphyr::from_str_multiple_with_options(text, options()).map_err(|error| Error::new(&error, text))?;

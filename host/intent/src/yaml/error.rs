@@ -28,6 +28,11 @@ impl Error {
         Self { line, object: None, field: Field::default(), message: message.into(), is_over_limit: false }
     }
 
+    pub(super) fn too_repetitive(text: &str, position: Position) -> Self {
+        let (object, _) = Outline::of(text).surroundings(position);
+        Self { object, is_over_limit: true, ..Self::at_line(position.line, too_repetitive()) }
+    }
+
     pub(super) fn new(raw: &Raw, text: &str) -> Self {
         let position = raw.location().map_or(Position { line: 1, column: 1 }, |location| Position {
             line: usize::try_from(location.line()).unwrap_or(usize::MAX).max(1),

@@ -51,8 +51,15 @@ fn columns_and_platforms_can_be_named_and_no_other_column_is_read() {
 }
 
 #[test]
+fn a_comment_that_could_be_a_device_is_pointed_out() {
+    let csv = "rack,name,ip,os\n# north\n7,a,192.0.2.1,eos\n#REF!,b,192.0.2.2,eos\n";
+    let ran = Desk::new().pipe(csv, "inventory - --credentials login --labels rack").exits(0);
+    assert_eq!(ran.err, "warning: (standard input):4: skipped, as it starts with #\n");
+}
+
+#[test]
 fn every_bad_row_is_told_with_its_line_and_nothing_is_printed() {
-    let csv = "name,ip,os\na,192.0.2.1,eos\n\nb,192.000.002.002,eos\nc,192.0.2.3,RouterOS\nA,192.0.2.4,eos\nd,192.0.2.1,eos\ne,,eos\nf,192.0.2.6,eos,x\n";
+    let csv = "name,ip,os\na,192.0.2.1,eos\n\nb,192.000.002.002,eos\nc,192.0.2.3,RouterOS\nA,192.0.2.4,eos\nd,192.0.2.1,eos\ne,,eos\nf,192.0.2.6,eos,x\nTotal: 7,,\n";
     let ran = Desk::new().pipe(csv, "inventory - --credentials login").exits(2);
     let expected = [
         "4: ip: \"192.000.002.002\" is not an IP address",
@@ -61,6 +68,7 @@ fn every_bad_row_is_told_with_its_line_and_nothing_is_printed() {
         "7: line 2 has the same address",
         "8: ip: this cell is empty",
         "9: the row has more cells",
+        "10: the row has only one cell",
     ];
     assert_eq!((ran.out.as_str(), ran.err.lines().count()), ("", expected.len()), "{}", ran.err);
     for (line, expected) in ran.err.lines().zip(expected) {
@@ -73,6 +81,7 @@ fn what_is_ambiguous_or_no_table_is_refused_with_the_cause() {
     for (csv, cause) in [
         ("name,ip,primary ip,os\n", "--column address=HEADING"),
         ("name,ip\na,192.0.2.1\n", "no column gives the platform"),
+        ("\r\n", "the file is empty"),
         ("name,ip,os\n", "no row under the headings"),
         ("a,192.0.2.1,eos\n", "no row has headings"),
         ("name,ip,os,note\na,192.0.2.1,eos,\"open\nb,192.0.2.2,eos,\n", "line 2 is never closed"),

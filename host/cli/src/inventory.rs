@@ -71,6 +71,11 @@ pub(crate) fn devices(
             format!("columns not used: {}; --labels makes labels of them", unused.join(", ")),
         );
     }
+    let (comments, rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(Row::is_comment);
+    // It may be a device after all, behind a row number or a formula's #REF!.
+    for row in comments.iter().filter(|row| !row.has_one_cell()) {
+        diagnostics.warning(at(row.line, None), "skipped, as it starts with #");
+    }
     if rows.is_empty() {
         diagnostics.error(at(header.line, None), "there is no row under the headings");
     }
@@ -114,6 +119,10 @@ impl<'a> Entry<'a> {
                 None,
                 "the row has more cells than there are headings; quote a cell that holds a separator".into(),
             ));
+            return None;
+        }
+        if self.row.has_one_cell() {
+            self.faults.push((None, "the row has only one cell; if it is no device, start it with #".into()));
             return None;
         }
         let Self { options, platforms, .. } = *self;

@@ -12,6 +12,15 @@ pub(super) struct Row {
 }
 
 impl Row {
+    pub(super) fn is_comment(&self) -> bool {
+        self.cells.first().is_some_and(|cell| cell.starts_with('#'))
+    }
+
+    /// As a subtitle or a total has.
+    pub(super) fn has_one_cell(&self) -> bool {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count() == 1
+    }
+
     /// None if it is empty, or says that there is nothing to say.
     pub(super) fn cell(&self, index: usize) -> Option<&str> {
         let is_blank =
@@ -20,7 +29,7 @@ impl Row {
     }
 }
 
-/// The headings, and the rows below them that are neither empty, comments, nor the headings again.
+/// The headings, and the rows below them that are neither empty nor the headings again.
 pub(super) fn read(bytes: &[u8], is_header: impl Fn(&Row) -> bool) -> Result<(Row, Vec<Row>), String> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err("this is a workbook or an archive; save the sheet as CSV".to_owned());
@@ -28,11 +37,13 @@ pub(super) fn read(bytes: &[u8], is_header: impl Fn(&Row) -> bool) -> Result<(Ro
     // All that a Device takes is ASCII, so a legacy encoding can only spoil cells that are refused or unused.
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if text.trim().is_empty() {
+        return Err("the file is empty".to_owned());
+    }
     for separator in SEPARATORS {
         let mut rows = rows(&text, separator);
         if let Some(header) = rows.by_ref().take(MAX_ROWS_ABOVE).find(&is_header) {
-            let is_comment = |row: &Row| row.cells.first().is_some_and(|cell| cell.starts_with('#'));
-            let rows: Vec<_> = rows.filter(|row| row.cells != header.cells && !is_comment(row)).collect();
+            let rows: Vec<_> = rows.filter(|row| row.cells != header.cells).collect();
             return match rows.last().filter(|last| is_left_open(last, &text)) {
                 Some(last) => Err(format!("a quote in the row at line {} is never closed", last.line)),
                 None => Ok((header, rows)),

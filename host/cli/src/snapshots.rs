@@ -1,9 +1,11 @@
 //! A folder of snapshots, one file to a device, and plans made from it.
 
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{anyhow, ensure};
+use anyhow::{Context, anyhow, ensure};
 use linecard_engine::{DeviceSnapshot, Mode, Showing};
 
 use crate::briefing::{Briefing, Options};
@@ -19,9 +21,11 @@ impl Versioned for DeviceSnapshot {
     const FORMAT: u32 = Self::FORMAT;
 }
 
-/// Not `.json`, so that the folder may lie among the manifests.
+/// Not `json`, so that the folder may lie among the manifests.
+const EXTENSION: &str = "snapshot";
+
 pub(crate) fn path_of(member: &Member, folder: &Path) -> PathBuf {
-    folder.join(file_name(member.device.namespace(), member.device.name(), "snapshot"))
+    folder.join(file_name(member.device.namespace(), member.device.name(), EXTENSION))
 }
 
 pub(crate) async fn plan(
@@ -31,6 +35,11 @@ pub(crate) async fn plan(
     showing: Showing,
 ) -> anyhow::Result<Vec<DevicePlan>> {
     ensure!(folder.is_dir(), "{} is not a folder of snapshots", folder.display());
+    // An empty plan would pass a review, though the change may reach every device of a cluster.
+    ensure!(!fleet.members.is_empty(), "the input holds no Device; add their manifests with -f, or use --cluster");
+    if !fleet.is_narrowed {
+        warn_of_strangers(fleet, folder)?;
+    }
     let briefing = Briefing::for_snapshots(fleet, options)?;
     let progress = Progress::new("Planning", fleet.members.len());
     let (mut plans, mut outdated) = (Vec::new(), 0);
@@ -63,6 +72,20 @@ pub(crate) async fn plan(
         ));
     }
     Ok(plans)
+}
+
+fn warn_of_strangers(fleet: &Fleet, folder: &Path) -> anyhow::Result<()> {
+    let files = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let files = files.filter_map(|entry| Some(entry.ok()?.path()));
+    let mut strangers: BTreeSet<_> = files.filter(|path| path.extension().is_some_and(|it| it == EXTENSION)).collect();
+    for member in &fleet.members {
+        strangers.remove(&path_of(member, folder));
+    }
+    if let Some(first) = strangers.first() {
+        let (count, first) = (counted(strangers.len(), "snapshot"), first.display());
+        console::complain(&format!("warning: skipped {count} whose Device is not in the input, such as {first}"));
+    }
+    Ok(())
 }
 
 fn open(member: &Member, folder: &Path) -> anyhow::Result<DeviceSnapshot> {

@@ -90,6 +90,16 @@ fn on_every_platform_a_plan_from_snapshots_is_the_plan_from_the_device_and_holds
 }
 
 #[test]
+fn snapshots_of_devices_that_the_input_lacks_do_not_pass_for_an_empty_plan() {
+    let (cli, _switches) = example_edited();
+    snapshot(&cli);
+    cli.remove("Device", "floor3");
+    plan(&cli, &["--snapshots", "snapshots"]).finds_changes(&["skipped 1 snapshot", "default_floor3.snapshot"]);
+    ["floor1", "floor2"].into_iter().for_each(|name| _ = cli.remove("Device", name));
+    plan(&cli, &["--snapshots", "snapshots"]).fails(&["the input holds no Device"]);
+}
+
+#[test]
 fn text_that_quotes_a_secret_stays_out_of_plans_and_snapshots_and_is_no_false_change() {
     let switch = Switch::start("sw1");
     let (cli, password) = (Cli::with(&switch), switch.login().password);

@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use linecard_intent::{
-    Claim, Field, FingerprintKey, Goal, Layer, Leaves, Model, ObjectName, Origin, Path, Policy, Problem, Rank,
-    Scrubber, SecretIndex, Secrets, Stage, StandIns, State, Vault, assemble, flatten, holds_secret, locate,
-    masked_path,
+    Claim, DEVICE_DEFAULTS, Field, FingerprintKey, Goal, Layer, Leaves, Model, ObjectName, Origin, Path, Policy,
+    Problem, Rank, Scrubber, SecretIndex, Secrets, Stage, StandIns, State, Vault, assemble, flatten, holds_secret,
+    locate, masked_path,
 };
 use linecard_sandbox::{CallError, Device, ProviderError};
 use serde_json::{Map, Value};
@@ -69,9 +69,12 @@ impl Importer<'_> {
         let secret = leaves.iter().filter(|(path, value)| holds_secret(value) || family.shape.is_write_only(path));
         // A device that took the place of this one would get the account with no password.
         let secret = secret.map(|(path, _)| family.shape.account_around(path).unwrap_or_else(|| path.clone()));
+        let unread = sealed.unmodelled.iter().map(|item| &item.within);
+        let mut incomplete: BTreeSet<_> = unread.filter(|entry| is_bare(&leaves, entry)).cloned().collect();
         for path in secret.collect::<Vec<_>>() {
             if take_branch(&mut leaves, &path) {
                 self.imported.secrets.insert(place(family, &path));
+                incomplete.extend(path.enclosing_entries().last());
             }
         }
         let mut observed = sealed.clone();
@@ -81,7 +84,10 @@ impl Importer<'_> {
             if leaves.is_empty() {
                 return;
             }
-            let obstacles = self.obstacles(family, &leaves, &observed).await;
+            let mut obstacles = self.obstacles(family, &leaves, &observed).await;
+            if obstacles.is_empty() {
+                obstacles = self.stumps(family, leaves.clone(), &observed, std::mem::take(&mut incomplete)).await;
+            }
             let Some((_, first_reason)) = obstacles.first().cloned() else { break };
             let before = leaves.len();
             for (path, reason) in obstacles {
@@ -115,6 +121,57 @@ impl Importer<'_> {
             Err(error) => vec![(Path::default(), provider_failure(&family.provider, &error).to_string())],
         }
     }
+
+    /// Those of the `incomplete` entries that are only accepted because the device has them already. On the switch that
+    /// replaces it, each would fail its whole family.
+    async fn stumps(
+        &mut self,
+        family: &Family,
+        mut leaves: Leaves,
+        observed: &State,
+        mut incomplete: BTreeSet<Path>,
+    ) -> Vec<Obstacle> {
+        let whole = flatten(&family.shape, &observed.config);
+        let lacking = |entries: &BTreeSet<Path>| {
+            let is_gone =
+                |path: &Path| entries.contains(path) || path.enclosing_entries().any(|it| entries.contains(&it));
+            let mut config = assemble(whole.iter().filter(|(path, _)| !is_gone(path)));
+            observed.config.get(DEVICE_DEFAULTS).inspect(|defaults| config[DEVICE_DEFAULTS] = Value::clone(defaults));
+            config
+        };
+        let mut stumps = Vec::new();
+        incomplete.retain(|entry| leaves.contains_key(entry));
+        while !incomplete.is_empty()
+            && let Some((path, message)) = self.objection(family, &leaves, lacking(&incomplete)).await
+            && let Some(entry) = incomplete.iter().rfind(|entry| entry.contains(&path)).cloned()
+        {
+            incomplete.remove(&entry);
+            let mut complete = leaves.clone();
+            complete.extend(whole.clone().into_iter().filter(|(path, _)| entry.contains(path)));
+            // What cannot be created even when complete, such as a port, is there on any such switch.
+            if is_bare(&leaves, &entry)
+                || self.objection(family, &complete, lacking(&[entry.clone()].into())).await.is_none()
+            {
+                take_branch(&mut leaves, &entry);
+                stumps.push((entry, format!("it could not be created without what is left out of it: {message}")));
+            }
+        }
+        stumps
+    }
+
+    /// Why the provider would not take a device from `observed` to `leaves`.
+    async fn objection(&mut self, family: &Family, leaves: &Leaves, observed: Value) -> Option<Obstacle> {
+        let goal = Goal { family: family.name.clone(), desired: assemble(leaves), removals: Vec::new() };
+        match call!(self.crew, &family.provider, diff(self.device, &goal, &observed)) {
+            Err(CallError::Provider(ProviderError::InvalidIntent { path, message })) => Some((path, message)),
+            _ => None,
+        }
+    }
+}
+
+/// Whether this is an entry with nothing but its keys.
+fn is_bare(leaves: &Leaves, entry: &Path) -> bool {
+    entry.is_entry() && leaves.range(entry..).take_while(|(path, _)| entry.contains(path)).take(2).count() == 1
 }
 
 /// For each problem, the leaves within its field, or else the innermost leaf around it.

@@ -23,6 +23,8 @@ pub struct Cli<S>(pub Eapi<S>);
 
 impl<S: Session> Driver for Cli<S> {
     const TRANSPORT: &'static str = "http";
+    // One command may take several keys, and cannot be sent without all of them.
+    const REHEARSES_EVERY_CHANGE: bool = true;
 
     fn read_grants(&self) -> Vec<String> {
         vec![eapi::read_grant()]

@@ -10,7 +10,7 @@ use linecard_sdk::{Change, Driver, Error, Goal, Path, Stage, State, Step, Value,
 use crate::api::{self, Api};
 use crate::edit::{self, Edit};
 use crate::families::table_of;
-use crate::read::read;
+use crate::read::{read, unread};
 use crate::render::{Rendering, render};
 use crate::table::{Scope, Spelling};
 use crate::{guards, shorthand, strict};
@@ -76,6 +76,14 @@ impl<S: Session> Driver for Dme<S> {
             state.unmodelled.extend(guards::resting_on_features(&self.0.read(BTreeSet::new(), true)?));
         }
         Ok(states)
+    }
+
+    fn name_the_rest(&self, tables: &[Table]) -> Result<Vec<String>, Error> {
+        let system = self.0.read(BTreeSet::new(), true)?;
+        for table in tables {
+            read(&table_of(table.family)?, &system, true);
+        }
+        Ok(unread(&system))
     }
 
     fn rehearse(&self, table: &Table, observed: &Value, stages: &[Stage]) -> Result<(), Error> {

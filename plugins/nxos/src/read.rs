@@ -23,6 +23,15 @@ pub(crate) fn read(scope: &Scope, system: &Object, name_unmodelled: bool) -> Sta
     State { config: config.into(), unmodelled: reader.unmodelled.unwrap_or_default() }
 }
 
+/// What no table has accounted for, of those that have read `system`.
+pub(crate) fn unread(system: &Object) -> Vec<String> {
+    let mut names = Vec::new();
+    add_unread(system, "", &mut names);
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
 /// An object of the document that is being filled.
 struct Frame<'t> {
     scope: &'t Scope,

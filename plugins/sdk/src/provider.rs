@@ -8,6 +8,9 @@ use crate::stages::stages;
 use crate::table::{Route, Table};
 use crate::{Change, Device, Error, Family, Goal, Path, Role, Stage, Unmodelled, normalize, schema};
 
+/// The family whose state names what no family reads.
+const HOME_OF_THE_REST: &str = "system";
+
 /// One family's configuration on a device.
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
@@ -35,6 +38,9 @@ pub struct Verdict {
 pub trait Driver {
     /// The import through which it talks to devices.
     const TRANSPORT: &'static str;
+
+    /// Whether any member may depend on others in ways that the table does not show, so that each diff is rehearsed.
+    const REHEARSES_EVERY_CHANGE: bool = false;
 
     /// Requests that only read, though the transport cannot tell.
     fn read_grants(&self) -> Vec<String> {
@@ -73,6 +79,11 @@ pub trait Driver {
 
     /// Reads each table, in the order given.
     fn fetch(&self, tables: &[&Table], name_unmodelled: bool) -> Result<Vec<Result<State, Error>>, Error>;
+
+    /// The native names of what the device holds out of sight of all of `tables`, which are all that the provider has.
+    fn name_the_rest(&self, _tables: &[Table]) -> Result<Vec<String>, Error> {
+        Ok(Vec::new())
+    }
 
     /// Finds whatever would stop [`apply`](Self::apply) before it sent anything. The device is out of reach.
     fn rehearse(&self, table: &Table, observed: &Value, stages: &[Stage]) -> Result<(), Error>;
@@ -143,7 +154,19 @@ impl<D: Driver> Provider<D> {
         name_unmodelled: bool,
     ) -> Result<Vec<Result<State, Error>>, Error> {
         let tables = families.iter().map(|family| self.table(family, device)).collect::<Result<Vec<_>, _>>()?;
-        self.read(&tables, name_unmodelled)
+        let mut states = self.read(&tables, name_unmodelled)?;
+        // That takes a read of everything, which is only fair to add to a read of most of it, as for an import.
+        let is_thorough = name_unmodelled && self.role == Role::Platform && 2 * families.len() > self.families.len();
+        let home = families.iter().zip(&mut states).find(|(family, _)| is_thorough && **family == HOME_OF_THE_REST);
+        if let Some((_, Ok(state))) = home {
+            let all = self.families.iter().map(|family| self.table(family.name, device));
+            let names = match self.driver.name_the_rest(&all.collect::<Result<Vec<_>, _>>()?) {
+                Err(Error::Refused(_)) => vec!["whatever else it holds, as it refused to show everything".to_owned()],
+                names => names?,
+            };
+            state.unmodelled.extend(names.into_iter().map(|name| Unmodelled { within: Path::new(), name }));
+        }
+        Ok(states)
     }
 
     /// Lists the leaves of the goal that differ in meaning from `observed`.
@@ -160,7 +183,7 @@ impl<D: Driver> Provider<D> {
     ) -> Result<Vec<Change>, Error> {
         self.driver.vet(goal, observed)?;
         let found = diff(table, device, goal, observed)?;
-        if found.entangled {
+        if found.entangled || D::REHEARSES_EVERY_CHANGE && !found.changes.is_empty() {
             self.driver.rehearse(table, observed, &stages(table, goal, observed, &found.changes)?)?;
         }
         Ok(found.changes)

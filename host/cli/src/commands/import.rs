@@ -123,7 +123,10 @@ fn notes(Imported { secrets, unmodelled, refused, .. }: &Imported) -> Vec<String
         unmodelled.iter().flat_map(|(place, names)| names.iter().map(move |name| format!("{place}: {name}")));
     let sections: [(&str, Vec<String>); 3] = [
         (SECRETS_ADVICE, secrets.iter().cloned().collect()),
-        ("No key models these, so they stay unmanaged:", unmodelled.collect()),
+        (
+            "No key models these in the family named. Unless another family has one, they stay unmanaged:",
+            unmodelled.collect(),
+        ),
         (
             "Intent cannot say these as the device holds them, so they stay unmanaged:",
             refused.iter().map(|(place, why)| format!("{place}: {why}")).collect(),

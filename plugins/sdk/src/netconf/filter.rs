@@ -6,12 +6,27 @@ use super::tree::{Id, Identity, Tree};
 use crate::table::Form;
 
 pub(super) fn filter(mappings: &[Mapping<'_>]) -> String {
+    written(&selection(mappings))
+}
+
+/// Selects all of each top-level element that the tables reach into.
+pub(super) fn roots(mappings: &[Mapping<'_>]) -> String {
+    let mut tree = selection(mappings);
+    tree[Tree::ROOT].children.clone().into_iter().for_each(|id| tree[id].whole = true);
+    written(&tree)
+}
+
+fn selection<'m>(mappings: &'m [Mapping<'_>]) -> Tree<'m> {
     let mut tree = Tree::new();
     for mapping in mappings {
         select_rows(&mut tree, Tree::ROOT, mapping.rows.iter());
     }
+    tree
+}
+
+fn written(tree: &Tree<'_>) -> String {
     let mut xml = String::new();
-    write_children(&tree, Tree::ROOT, &mut xml);
+    write_children(tree, Tree::ROOT, &mut xml);
     xml
 }
 

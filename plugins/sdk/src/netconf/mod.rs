@@ -22,6 +22,7 @@ use mapping::Mapping;
 pub use reply::{Element, Reply};
 use serde_json::Value;
 pub use session::{Host, Session};
+use survey::Survey;
 pub use targets::Target;
 pub use tree::escape;
 
@@ -125,6 +126,14 @@ impl<S: Session> Driver for Netconf<S> {
             states.extend(self.fetch(&[table], name_unmodelled)?);
         }
         Ok(states)
+    }
+
+    fn name_the_rest(&self, tables: &[Table]) -> Result<Vec<String>, Error> {
+        let mappings = tables.iter().map(|table| Mapping::new(table, &self.model)).collect::<Result<Vec<_>, _>>()?;
+        let text = self.session.get_config(&filter::roots(&mappings))?;
+        let reply = Reply::parse(&text)?;
+        let surveys = mappings.iter().map(|mapping| read::survey(mapping, &reply));
+        Ok(surveys.fold(Survey::new(&reply), Survey::join).rest(reply.root()))
     }
 
     fn rehearse(&self, table: &Table, observed: &Value, stages: &[Stage]) -> Result<(), Error> {

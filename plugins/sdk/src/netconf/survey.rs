@@ -62,6 +62,22 @@ impl<'r> Survey<'r> {
         found
     }
 
+    /// Adds what another table made of the same reply.
+    pub(super) fn join(mut self, other: Self) -> Self {
+        self.modelled.iter_mut().zip(other.modelled).for_each(|(own, other)| *own |= other);
+        self.areas.extend(other.areas);
+        self
+    }
+
+    /// What is neither modelled nor in an area, where it would be named already.
+    pub(super) fn rest(&self, root: Element<'_>) -> Vec<String> {
+        let mut names = Vec::new();
+        self.search(root, "", &mut names);
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
     fn search(&self, element: Element<'_>, prefix: &str, names: &mut Vec<String>) {
         for child in element.children().filter(|child| !self.areas.contains_key(&child.id())) {
             let name = format!("{prefix}{}", child.name());

@@ -75,8 +75,14 @@ fn iosxe_imports_to_an_empty_plan_and_to_its_own_copy() {
     let Some(sample) = sample("iosxe/examples/good-all-families.xml") else { return };
     let [old, blank] = ["sw1"; 2].map(Switch::start);
     old.by_hand(&sample);
+    old.by_hand(&native("<ip><finger/></ip>"));
     let families = &["vlan", "vrf", "bgp", "ospf", "route_map", "access_list_extended", "interface_switchport"];
-    let notes = &["$secretKeyRef", "aaa.usernames[name=ops]\n", "snmp_server.snmp_communities[name=(secret)]"];
+    let notes = &[
+        "$secretKeyRef",
+        "aaa.usernames[name=ops]\n",
+        "snmp_server.snmp_communities[name=(secret)]",
+        "system: native/ip/finger\n",
+    ];
     let secrets = old.values("username/secret/secret");
     assert_eq!(secrets.len(), 2);
     let defaults = &["/clock/timezone_offset_minutes: 0", "/logging/trap_severity: \"informational\""];
@@ -91,9 +97,11 @@ fn nxos_imports_to_an_empty_plan_and_to_its_own_copy() {
     for operation in sample.parse::<Value>().unwrap()["operations"].as_array().unwrap() {
         old.post(operation["path"].as_str().unwrap(), &operation["body"].to_string()).unwrap();
     }
+    old.set("sys/userext/role-auditors", "aaaRole", "name: auditors");
+    let notes = &["system: aaaUserEp/aaaRole\n"];
     let families = &["feature", "vlan", "vrf", "bgp", "ospf", "evpn", "interface_nve"];
     let defaults = &["/mtu: 1500", "/system/mtu: 9216"];
-    assert_round_trip(&old, &blank, Expected { families, defaults, ..Expected::default() });
+    assert_round_trip(&old, &blank, Expected { families, notes, defaults, ..Expected::default() });
 }
 
 #[test]
@@ -131,6 +139,22 @@ fn sonic_imports_to_an_empty_plan_and_to_its_own_copy() {
     blank.load(&bare.to_string()).unwrap();
     let (families, notes) = (&["vlan", "interface_ethernet"], &["No key models", "MGMT_PORT"]);
     assert_round_trip(&old, &blank, Expected { families, notes, ..Expected::default() });
+}
+
+#[test]
+fn an_entry_that_cannot_be_created_without_its_secret_is_left_out_and_the_one_around_it_is_not() {
+    let [old, blank] = ["sw1"; 2].map(Arista::start);
+    old.by_hand("tacacs-server host 192.0.2.7 key 7 0822455D0A16\ntacacs-server host 192.0.2.8");
+    old.by_hand("snmp-server host 192.0.2.9 version 2c trap-word");
+    old.by_hand("interface Ethernet1\n   no switchport\n   ip ospf message-digest-key 5 md5 7 121A0C041104");
+    let secrets = ["0822455D0A16", "trap-word", "121A0C041104"].map(str::to_owned).into();
+    let notes = &["ospf_message_digest_keys[id=5]: it could not be created", "host: \"192.0.2.8\""];
+    assert_round_trip(
+        &old,
+        &blank,
+        Expected { families: &["aaa", "interface_ethernet"], notes, secrets, defaults: &[] },
+    );
+    assert!(blank.show().contains("interface Ethernet1\n   no switchport"), "{}", blank.show());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-# For the Device of examples/vlans, labelled tier: access. Edits by hand are reported and left in place.
+# Edits by hand are reported and left in place.
 apiVersion: linecard.dev/v1alpha1
 kind: DeviceGroupConfig
 metadata: {name: access}

@@ -97,14 +97,16 @@ spec:
                 - message: must be an IPv4 address
                   rule: isIP(self)
               routeDistinguisher:
-                description: As ASN:NUMBER or ADDRESS:NUMBER. Without it the device derives one.
+                description: >-
+                  As ASN:NUMBER or ADDRESS:NUMBER. If Bridged, the device derives one without it.
+                  If Routed, it is the VRF's.
                 maxLength: 26
                 pattern: ^[0-9.]+:[0-9]+$
                 type: string
               routeTargets:
                 description: >-
-                  The routes that it imports and exports. Without any the device derives them, if
-                  it can.
+                  The routes that it imports and exports. If Bridged, the device derives them
+                  without any, if it can. If Routed, they are the VRF's for IPv4EVPN.
                 items:
                   properties:
                     action:

@@ -47,10 +47,10 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: A port, loopback, port-channel or routed VLAN.
+        description: A port, loopback, port-channel, routed VLAN or subinterface.
         properties:
           spec:
-            description: A port, loopback, port-channel or routed VLAN.
+            description: A port, loopback, port-channel, routed VLAN or subinterface.
             properties:
               accessLists:
                 description: The filters on it.
@@ -193,6 +193,17 @@ spec:
               dryRun:
                 description: Show in status what would change, and write nothing.
                 type: boolean
+              encapsulation:
+                description: The frames of its parent that a Subinterface takes.
+                properties:
+                  tag:
+                    description: Their 802.1Q tag. It needs no VLAN.
+                    maximum: 4094
+                    minimum: 1
+                    type: integer
+                required:
+                - tag
+                type: object
               ipv4:
                 description: Makes it a Layer 3 interface.
                 properties:
@@ -225,6 +236,24 @@ spec:
                         maxItems: 16
                         minItems: 1
                         type: array
+                      sourceInterfaceRef:
+                        description: >-
+                          The interface that they answer to. Behind an anycast gateway, give one whose
+                          address no other leaf has.
+                        properties:
+                          name:
+                            description: The name of a Interface object for the same device.
+                            maxLength: 253
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      vrfName:
+                        description: The VRF that they are in, if not the interface's, by its name on the device.
+                        maxLength: 63
+                        minLength: 1
+                        pattern: ^[!-~]+$
+                        type: string
                     required:
                     - servers
                     type: object
@@ -273,6 +302,16 @@ spec:
                 minLength: 1
                 pattern: ^[!-~]+$
                 type: string
+              parentInterfaceRef:
+                description: "The Layer 3 port or Aggregate that a Subinterface is part of. `ipv4: {}` makes one without an address."
+                properties:
+                  name:
+                    description: The name of a Interface object for the same device.
+                    maxLength: 253
+                    type: string
+                required:
+                - name
+                type: object
               switchport:
                 description: Makes it a Layer 2 port.
                 properties:
@@ -315,6 +354,7 @@ spec:
                 - Loopback
                 - Aggregate
                 - RoutedVLAN
+                - Subinterface
                 type: string
               vlanRef:
                 description: The VLAN that a RoutedVLAN routes.
@@ -349,6 +389,12 @@ spec:
               rule: self.type == 'RoutedVLAN' || !has(self.vlanRef)
             - message: only an Aggregate has an aggregation
               rule: self.type == 'Aggregate' || !has(self.aggregation)
+            - message: >-
+                a Subinterface has a parentInterfaceRef and an encapsulation, and nothing else
+                has either
+              rule: >-
+                has(self.parentInterfaceRef) == (self.type == 'Subinterface') &&
+                has(self.encapsulation) == (self.type == 'Subinterface')
             - message: only a Physical or an Aggregate has a switchport
               rule: "!has(self.switchport) || self.type in ['Physical', 'Aggregate']"
             - message: a switchport cannot have ipv4, ipv6 or a vrfRef

@@ -46,6 +46,18 @@ spec:
                 maxLength: 17
                 pattern: ^([0-9A-Fa-f]{2}:){5}[0-9A-Fa-f]{2}$
                 type: string
+              anycastSourceInterfaceRef:
+                description: >-
+                  The loopback whose address both switches of a multichassis pair have. The other
+                  is then this switch's own.
+                properties:
+                  name:
+                    description: The name of a Interface object for the same device.
+                    maxLength: 253
+                    type: string
+                required:
+                - name
+                type: object
               deletionPolicy:
                 description: "What deleting this object does to the device: Orphan leaves it as it is, Delete takes the configuration off. Defaults to Orphan, and to Delete for the typed kinds such as VLAN."
                 enum:

@@ -151,12 +151,14 @@ properties:
     x-linecard-keys: [name]
     type: array
     items:
-      description: A port, loopback, port-channel or routed VLAN.
+      description: A port, loopback, port-channel, routed VLAN or subinterface.
       x-linecard-rules:
         - rule: "self.type == 'RoutedVLAN' || !has(self.vlanRef)"
           message: only a RoutedVLAN has a vlanRef
         - rule: "self.type == 'Aggregate' || !has(self.aggregation)"
           message: only an Aggregate has an aggregation
+        - rule: "has(self.parentInterfaceRef) == (self.type == 'Subinterface') && has(self.encapsulation) == (self.type == 'Subinterface')"
+          message: a Subinterface has a parentInterfaceRef and an encapsulation, and nothing else has either
         - rule: "!has(self.switchport) || self.type in ['Physical', 'Aggregate']"
           message: only a Physical or an Aggregate has a switchport
         - rule: "!has(self.switchport) || !(has(self.ipv4) || has(self.ipv6) || has(self.vrfRef))"
@@ -171,11 +173,21 @@ properties:
         name:
           <<: *word
           description: Its name on the device. For all but a physical port only the number at its end counts, so one name serves every platform.
-        type: {type: string, enum: [Physical, Loopback, Aggregate, RoutedVLAN], description: What it is.}
+        type: {type: string, enum: [Physical, Loopback, Aggregate, RoutedVLAN, Subinterface], description: What it is.}
         adminState: {type: string, enum: [Up, Down], description: Whether it is enabled.}
         description: {<<: *text, description: Free text.}
         mtu: {type: integer, minimum: 576, maximum: 9216, description: "The largest packet, in bytes."}
         vlan: {<<: *vlan, description: The VLAN that a RoutedVLAN routes.}
+        parentInterface:
+          <<: *interface
+          x-linecard-written-as: parentInterfaceRef
+          description: "The Layer 3 port or Aggregate that a Subinterface is part of. `ipv4: {}` makes one without an address."
+        encapsulation:
+          description: The frames of its parent that a Subinterface takes.
+          type: object
+          required: [tag]
+          properties:
+            tag: {<<: *vlanId, description: Their 802.1Q tag. It needs no VLAN.}
         vrf: {<<: *vrf, description: "The VRF, if not the default one."}
         switchport:
           description: Makes it a Layer 2 port.
@@ -209,6 +221,11 @@ properties:
               required: [servers]
               properties:
                 servers: {description: Their addresses., type: array, minItems: 1, maxItems: 16, items: *ipv4}
+                vrfName: {<<: *vrfName, description: "The VRF that they are in, if not the interface's, by its name on the device."}
+                sourceInterface:
+                  <<: *interface
+                  x-linecard-written-as: sourceInterfaceRef
+                  description: The interface that they answer to. Behind an anycast gateway, give one whose address no other leaf has.
         ipv6:
           description: Makes it a Layer 3 interface.
           type: object
@@ -557,6 +574,10 @@ properties:
     required: [sourceInterface]
     properties:
       sourceInterface: {<<: *interface, x-linecard-written-as: sourceInterfaceRef, description: The loopback whose address it uses.}
+      anycastSourceInterface:
+        <<: *interface
+        x-linecard-written-as: anycastSourceInterfaceRef
+        description: The loopback whose address both switches of a multichassis pair have. The other is then this switch's own.
       anycastGatewayMac: {<<: *mac, description: The MAC address of every anycast gateway. The same on all leaves.}
 
   evpnInstances:
@@ -576,10 +597,10 @@ properties:
         vni: {type: integer, minimum: 1, maximum: 16777214, description: Its number.}
         type: {type: string, enum: [Bridged, Routed], description: Bridged extends a VLAN. Routed extends the VRF that has this VNI.}
         vlan: {<<: *vlan, description: "The VLAN that it extends or, if Routed, one that a platform may need for transit."}
-        routeDistinguisher: {<<: *tag, description: As ASN:NUMBER or ADDRESS:NUMBER. Without it the device derives one.}
+        routeDistinguisher: {<<: *tag, description: "As ASN:NUMBER or ADDRESS:NUMBER. If Bridged, the device derives one without it. If Routed, it is the VRF's."}
         multicastGroupAddress: {<<: *ipv4, description: The group for flooding. Without it the ingress replicates.}
         routeTargets:
-          description: The routes that it imports and exports. Without any the device derives them, if it can.
+          description: "The routes that it imports and exports. If Bridged, the device derives them without any, if it can. If Routed, they are the VRF's for IPv4EVPN."
           type: array
           maxItems: 64
           x-linecard-keys: [value, action]
@@ -599,6 +620,12 @@ properties:
       peerLink: {<<: *word, description: The Aggregate between the two.}
       localInterface: {<<: *word, description: "The Layer 3 interface of the session, whose first address is used."}
       peerAddress: {<<: *ipv4, description: The other switch's address for the session.}
+
+  lldp:
+    description: Telling and hearing who is at the other end of each port.
+    type: object
+    properties:
+      enabled: {<<: *flag, description: Whether it runs.}
 
   dns:
     x-linecard-kind: DNS

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kinds import kind_of
 from model import Mapping, Model, list_of, member_of
-from oddities import COMPANIONS, ENCODINGS, IMPLIED, INTERFACES, KEYS, SECTIONS, WHOLE, Odd, flag_word, oddity
+from oddities import COMPANIONS, ENCODINGS, IMPLIED, INTERFACES, KEYS, OWN_KEYS, SECTIONS, WHOLE, Odd, flag_word, oddity
 from paths import interface_lists, interface_name, path_to
 from table import Scope
 
@@ -22,6 +22,7 @@ BY_INTERFACE = "bgpPeerIf"
 class Generator:
     def __init__(self, model: Model) -> None:
         self.model = model
+        self.families = model.families | OWN_KEYS
         self.tables: dict[str, Scope] = defaultdict(Scope)
         self.by_key: dict[str, list[Mapping]] = defaultdict(list)
         self.holders: dict[str, set[str]] = defaultdict(set)
@@ -33,10 +34,10 @@ class Generator:
 
     def family_of(self, key: str) -> str:
         # A vPC needs its domain, and the domain needs its peer link, so the number cannot go with the port channel.
-        return "vpc" if key.endswith(".vpc_id") else self.model.families[key.removesuffix("[]")]
+        return "vpc" if key.endswith(".vpc_id") else self.families[key.removesuffix("[]")]
 
     def run(self) -> dict[str, Scope]:
-        placed_by_hand = [key for key in self.model.families if key not in self.by_key and oddity(key).path]
+        placed_by_hand = [key for key in self.families if key not in self.by_key and oddity(key).path]
         for key in [*self.by_key, *placed_by_hand]:
             mappings = self.by_key[key]
             by_interface = [mapping for mapping in mappings if mapping.cls == BY_INTERFACE]

@@ -191,7 +191,21 @@ class Odd:
     skip: bool = False
 
 
-ACCESS_GROUP = "/aclEntity/ipv4aclAF/aclPolicy/acl%s/aclIf[name=<if>]!/aclInst!"
+ACCESS_GROUP = "/aclEntity/%saclAF/aclPolicy/acl%s/aclIf[name=<if>]!/aclInst!"
+# Keys that Network as Code lacks, for classes that Cisco's Terraform provider writes, with the family of each.
+OWN_KEYS = {
+    f"interfaces.{entries}[].{key}_{way}": family
+    for entries, family in [
+        ("ethernets", "interface_ethernet"),
+        ("port_channels", "interface_port_channel"),
+        ("loopbacks", "interface_loopback"),
+        ("vlans", "interface_vlan"),
+        ("ethernets[].subinterfaces", "interface_subinterface"),
+        ("port_channels[].subinterfaces", "interface_subinterface"),
+    ]
+    for key in ("ip.access_group", "ipv6.traffic_filter")
+    for way in ("in", "out")
+}
 BUNDLE = "/interfaceEntity/pcAggrIf[id=po{%s}]"
 MEMBER = BUNDLE + "/pcRsMbrIfs[tDn=sys/intf/phys-[<if>]]"
 TARGET = "rtctrlRttP[type=%s]!/rtctrlRttEntry[rtt=%s]"
@@ -238,8 +252,10 @@ ODDITIES: dict[str, Odd] = {
     r"\.vpc_id": Odd(
         form="named", path="/vpcEntity/vpcInst/vpcDom/vpcIf[id={}]!/vpcRsVpcConf(tDn=sys/intf/aggr-[<if>])"
     ),
-    r"\.ip\.access_group_in": Odd(path=ACCESS_GROUP % "Ingress", target="name", kind="name"),
-    r"\.ip\.access_group_out": Odd(path=ACCESS_GROUP % "Egress", target="name", kind="name"),
+    r"\.ip\.access_group_in": Odd(path=ACCESS_GROUP % ("ipv4", "Ingress"), target="name", kind="name"),
+    r"\.ip\.access_group_out": Odd(path=ACCESS_GROUP % ("ipv4", "Egress"), target="name", kind="name"),
+    r"\.ipv6\.traffic_filter_in": Odd(path=ACCESS_GROUP % ("ipv6", "Ingress"), target="name", kind="name"),
+    r"\.ipv6\.traffic_filter_out": Odd(path=ACCESS_GROUP % ("ipv6", "Egress"), target="name", kind="name"),
     r"\.ip\.address": Odd(names={"*": PRIMARY % ""}, modifiers="disruptive"),
     r"\.ip\.tag": Odd(names={"*": PRIMARY % "ip.address"}),
     r"\.ip\.dhcp_relay_information_option": Odd(kind="bool(relay-info,none)"),

@@ -39,9 +39,10 @@ families! {
     interface_loopback after [feature, vrf, ospf, ospfv3, isis, pim] guarding interface;
     interface_management after [feature] guarding management_port;
     interface_nve in "interfaces.nve" after [feature, vlan, evpn, interface_loopback];
-    interface_port_channel after [system, interface_loopback, ip_access_list, qos] guarding interface;
+    interface_port_channel after [system, interface_loopback, ip_access_list, ipv6_access_list, qos] guarding interface;
     interface_subinterface after [interface_ethernet] guarding interface;
-    interface_vlan after [system, vlan, interface_loopback, ip_access_list, qos, fabric_forwarding] guarding interface;
+    interface_vlan after [system, vlan, interface_loopback, ip_access_list, ipv6_access_list, qos, fabric_forwarding]
+        guarding interface;
     ip_access_list;
     ip_prefix_list;
     ip_route after [vrf, interface_vlan, interface_subinterface];

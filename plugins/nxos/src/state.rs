@@ -10,11 +10,12 @@ use linecard_sdk::{Error, Value, json};
 
 use crate::api::{Api, COMMANDS};
 
-const LINKS: [(&str, PortKind); 4] = [
+const LINKS: [(&str, PortKind); 5] = [
     ("ethpmPhysIf", PortKind::Physical),
     ("ethpmAggrIf", PortKind::Aggregate),
     ("ethpmLbRtdIf", PortKind::Loopback),
     ("sviIf", PortKind::RoutedVlan),
+    ("ethpmEncRtdIf", PortKind::Other),
 ];
 #[rustfmt::skip]
 const TOPICS: &[&str] = &[

@@ -23,6 +23,7 @@
 //! ```
 
 mod given;
+mod interface;
 mod place;
 mod terms;
 
@@ -32,9 +33,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 pub use self::given::Given;
+pub use self::interface::{Form, Interface, Parent};
 use self::place::Draft;
 pub use self::place::Place;
-pub use self::terms::{Form, Interface, OVERLOAD_SECONDS, Prefix, Rule, as_number};
+pub use self::terms::{OVERLOAD_SECONDS, Prefix, Rule, as_number};
 pub use crate::bindings::lower::{Origin, Refusal};
 
 /// How a refusal begins when the provider is the limit. Every other refusal is the platform's.

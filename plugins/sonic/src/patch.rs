@@ -32,13 +32,13 @@ fn change(session: &impl Gnmi, before: &Database, after: &Database) -> Result<()
     if set == Set::default() { Ok(()) } else { session.set(&set.to_edit()).map_err(|it| explain(session, after, it)) }
 }
 
-/// A switch passes over a move between VRFs unless the interface is removed first.
+/// A switch passes over a move to another VRF or tag unless the interface is removed first.
 fn without_moving_interfaces(before: &Database, after: &Database) -> Database {
     let mut detached = before.clone();
     for (name, table) in detached.iter_mut().filter(|(name, _)| name.ends_with("INTERFACE")) {
         let moves = |interface: &str| {
-            let [old, new] = [before, after].map(|it| Some(it.get(name)?.get(interface)?.get("vrf_name")));
-            old.zip(new).is_some_and(|(old, new)| old != new)
+            let [old, new] = [before, after].map(|it| it.get(name)?.get(interface));
+            old.zip(new).is_some_and(|(old, new)| ["vrf_name", "vlan"].iter().any(|it| old.get(*it) != new.get(*it)))
         };
         table.retain(|key, _| !moves(key.split('|').next().unwrap_or_default()));
     }

@@ -38,6 +38,9 @@ impl Nexus {
             "acl/ipv4/policy",
             "acl/ipv4/policy/ingress",
             "acl/ipv4/policy/egress",
+            "acl/ipv6/policy",
+            "acl/ipv6/policy/ingress",
+            "acl/ipv6/policy/egress",
             "arp/inst/vpc",
             "nd/inst/vpc",
         ];

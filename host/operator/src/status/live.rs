@@ -8,7 +8,7 @@ use linecard_api::{DeviceStatus, LiveState, NeighborStatus, PortStatus};
 use linecard_intent::Claim;
 use linecard_intent::common::Section;
 use linecard_sandbox::live::{Boot, Port, PortKind, Session, Snapshot};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{clipped, summary, whole_seconds};
 
@@ -128,9 +128,21 @@ fn word_for(port: &Port) -> &'static str {
 }
 
 fn of_interface(snapshot: &Snapshot, interface: &Value) -> Result<LiveState, String> {
-    let port = snapshot.ports.as_ref()?.iter().find(|port| is_meant(port, interface) && port.is_up.is_some());
-    let state = word_for(port.ok_or("the device reports no state for this interface")?).into();
-    Ok(LiveState { state, ..LiveState::default() })
+    let ports = snapshot.ports.as_ref()?;
+    let port = match interface["parentInterface"].as_str() {
+        Some(parent) => subinterface(ports, parent, interface),
+        None => ports.iter().find(|port| is_meant(port, interface)),
+    };
+    let port = port.filter(|port| port.is_up.is_some()).ok_or("the device reports no state for this interface")?;
+    Ok(LiveState { state: word_for(port).into(), ..LiveState::default() })
+}
+
+/// It goes by its parent's name, a dot and its number. A parent that names no port is an Aggregate.
+fn subinterface<'p>(ports: &'p [Port], parent: &str, interface: &Value) -> Option<&'p Port> {
+    let find = |kind| ports.iter().find(|port| is_meant(port, &json!({"name": parent, "type": kind})));
+    let (_, numbers) = natural(interface["name"].as_str()?);
+    let name = format!("{}.{}", find("Physical").or_else(|| find("Aggregate"))?.name, numbers.last()?);
+    ports.iter().find(|port| port.name == name)
 }
 
 /// A port's letters may be cut short on either side. Any other interface is known by its number.

@@ -51,13 +51,10 @@ pub(crate) const LOGGING: Family = section("logging", || {
         list(
             "vrfs",
             ".",
-            [
-                key("name", name()),
-                leaf("source_interface", "logging vrf {name} source-interface = {}", interface()),
-                hosts,
-            ],
+            [vrf_key("name"), leaf("source_interface", "logging vrf <name> source-interface = {}", interface()), hosts],
         )
         .seen_at("hosts")
+        .example(json!({"name": "EXAMPLE"}))
         .check(in_a_vrf),
         list(
             "level",

@@ -15,9 +15,10 @@ pub(super) fn lower(it: &Lowering<'_>) {
         let place = entry(it, &interface, &given);
         place.copy("description", &given.get("description"));
         place.translate("shutdown", &given.get("adminState"), &[("Up", false), ("Down", true)]);
-        place.copy("mtu", &given.get("mtu"));
-        if !matches!(interface.form, Form::Loopback(_)) {
-            filters(&place, &given);
+        place.copy("mtu", &given.get("mtu")).copy("encapsulation_dot1q.vlan", &given.get("encapsulation.tag"));
+        match interface.form {
+            Form::Loopback(_) => given.get("accessLists").unimplemented("on a loopback"),
+            _ => filters(&place, &given),
         }
         if interface.can_switch() {
             switchport(&place, &given.get("switchport"));
@@ -38,6 +39,7 @@ pub(super) fn name_of(interface: &Interface<'_>) -> String {
         Form::Loopback(number) => format!("Loopback{number}"),
         Form::Aggregate(number) => format!("Port-Channel{number}"),
         Form::RoutedVlan(number) => format!("Vlan{number}"),
+        Form::Subinterface(parent, number) => format!("{}.{number}", name_of(&parent.interface())),
     }
 }
 
@@ -47,13 +49,18 @@ pub(super) fn named(field: &Given<'_>) -> Option<String> {
 }
 
 pub(super) fn entry<'a>(it: &'a Lowering<'_>, interface: &Interface<'_>, from: &Given<'_>) -> Place<'a> {
-    let (family, list) = match interface.form {
+    let (family, list) = family_and_list(interface);
+    it.family(family).entry(list, json!({"name": name_of(interface)}), from)
+}
+
+fn family_and_list(interface: &Interface<'_>) -> (&'static str, &'static str) {
+    match interface.form {
         Form::Physical => ("interface_ethernet", "ethernet_interfaces"),
         Form::Loopback(_) => ("interface_loopback", "loopback_interfaces"),
         Form::Aggregate(_) => ("interface_port_channel", "port_channel_interfaces"),
         Form::RoutedVlan(_) => ("interface_vlan", "vlan_interfaces"),
-    };
-    it.family(family).entry(list, json!({"name": name_of(interface)}), from)
+        Form::Subinterface(parent, _) => family_and_list(&parent.interface()),
+    }
 }
 
 fn switchport(place: &Place<'_>, given: &Given<'_>) {
@@ -89,14 +96,26 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
     let mut listed = ipv4.get("addresses").items();
     listed.next().inspect(|primary| _ = place.copy(key, primary));
     listed.for_each(|other| _ = place.add(&format!("{key}_secondaries"), other.text(), &other));
-    if matches!(interface.form, Form::Physical | Form::RoutedVlan(_)) {
-        for server in ipv4.get("dhcpRelay.servers").items() {
-            place.entry("ip_helpers", json!({"ip_helper": server.value()}), &server);
-        }
+    if matches!(family_and_list(interface), ("interface_ethernet" | "interface_vlan", _)) {
+        relay(it, place, given);
+    } else {
+        ipv4.get("dhcpRelay").unimplemented("on a port-channel or a loopback");
     }
     place.set("ipv6_enable", ipv6.peek().map(|_| true), &ipv6).copy("ipv6_addresses", &ipv6.get("addresses"));
     if let Some((vrf, ipv6)) = given.get("vrf").vrf().zip(ipv6.present()) {
         it.family("vrf").entry("vrfs", json!({"name": vrf}), &ipv6).set("ipv6_routing", true, &ipv6);
+    }
+}
+
+fn relay(it: &Lowering<'_>, place: &Place<'_>, given: &Given<'_>) {
+    let (source, (vrf, vrf_field)) = (given.get("ipv4.dhcpRelay.sourceInterface"), given.relay_vrf().unzip());
+    for server in given.get("ipv4.dhcpRelay.servers").items() {
+        let helper = place.entry("ip_helpers", json!({"ip_helper": server.value(), "vrf": vrf}), &server);
+        helper.set("source_interface", named(&source), &source);
+    }
+    // The request then leaves with another address, and only this option names the client's subnet.
+    if let Some(field) = source.present().or(vrf_field) {
+        it.family("ip_dhcp_relay").set("information_option", true, &field);
     }
 }
 

@@ -14,9 +14,19 @@ pub(super) fn lower(it: &Lowering<'_>) {
     it.section("bgp").items().for_each(|given| bgp(it, &given));
     it.section("bgpPeers").items().for_each(|given| peer(it, &given));
     it.section("evpnInstances").items().for_each(|given| evpn(it, &given));
-    let (source, mac) = (it.section("vtep.sourceInterface"), it.section("vtep.anycastGatewayMac"));
+    vtep(it, &it.section("vtep"));
+}
+
+fn vtep(it: &Lowering<'_>, given: &Given<'_>) {
+    let source = given.get("sourceInterface");
     vxlan(it).set("source_interface", named(&source), &source);
-    it.family("anycast_gateway").copy("ip_virtual_router_mac_address", &mac);
+    it.family("anycast_gateway").copy("ip_virtual_router_mac_address", &given.get("anycastGatewayMac"));
+    if let Some(shared) = given.get("anycastSourceInterface").present() {
+        // Either switch may get what was routed to the other, so they show one MAC address.
+        let mac = shared.domain_id().map(|_| "mlag-system-id");
+        vxlan(it).set("mlag_source_interface", named(&shared), &shared);
+        vxlan(it).set("virtual_router_encapsulation_mac_address", mac, &shared);
+    }
 }
 
 fn vxlan<'a>(it: &'a Lowering<'_>) -> Place<'a> {
@@ -38,15 +48,20 @@ fn vrf(it: &Lowering<'_>, given: &Given<'_>) {
     if let Some(vni) = given.get("vni").present() {
         vxlan(it).entry("vrfs", json!({"name": name}), &vni).copy("vni", &vni);
     }
+    tags(it, name, given);
+}
+
+/// A VRF's distinguisher and targets, which its Routed instance may give as well.
+fn tags(it: &Lowering<'_>, name: Option<&str>, given: &Given<'_>) {
     if let Some(distinguisher) = given.get("routeDistinguisher").present() {
         process(it, distinguisher.bgp(None), name, &distinguisher).copy("rd", &distinguisher);
     }
     for target in given.get("routeTargets").items() {
         let targets = process(it, target.bgp(None), name, &target).at("route_targets");
-        for family in target.get("addressFamilies").items() {
-            let family = match family.text() {
-                Some("IPv4") => "vpn-ipv4",
-                Some("IPv6") => "vpn-ipv6",
+        for (family, _) in target.target_families() {
+            let family = match family {
+                "IPv4" => "vpn-ipv4",
+                "IPv6" => "vpn-ipv6",
                 _ => "evpn",
             };
             for way in target.directions() {
@@ -142,11 +157,10 @@ fn peer(it: &Lowering<'_>, given: &Given<'_>) {
             .translate("send_community", &family.get("sendCommunity"), &communities)
             .map("allowas_in.enabled", &own_as, |_| true)
             .copy("allowas_in.times", &own_as);
-        let unchanged = family.get("nextHopUnchanged");
-        if name == "l2vpnEvpn" && unchanged.flag() == Some(true) {
-            process.set("address_family_evpn.next_hop_unchanged", true, &unchanged);
-        } else {
-            unchanged.only(false);
+        match family.get("nextHopUnchanged") {
+            unchanged if unchanged.flag() != Some(true) => {}
+            unchanged if name != "l2vpnEvpn" => unchanged.unimplemented("for any routes but EVPN's"),
+            unchanged => _ = process.set("address_family_evpn.next_hop_unchanged", true, &unchanged),
         }
     }
 }
@@ -156,9 +170,10 @@ fn evpn(it: &Lowering<'_>, given: &Given<'_>) {
     if given.get("type").is(&["Routed"]) {
         // This platform needs no VLAN for transit.
         vlan.value();
-        let name = vni.target("vrfs", "vni").map(|vrf| &vrf["name"]);
+        let name = vni.target("vrfs", "vni").and_then(|vrf| vrf["name"].as_str());
         vxlan(it).entry("vrfs", json!({"name": name}), given).copy("vni", &vni);
-        return;
+        given.get("multicastGroupAddress").unimplemented("on a Routed instance");
+        return tags(it, name, given);
     }
     let keys = json!({"id": vlan.needs(vlan.value(), "a Bridged instance needs a VLAN")});
     vxlan(it)

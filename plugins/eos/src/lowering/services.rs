@@ -1,4 +1,4 @@
-//! DNS, NTP, logging, SNMP, banners and accounts.
+//! LLDP, DNS, NTP, logging, SNMP, banners and accounts.
 
 use linecard_sdk::json;
 use linecard_sdk::lower::{Given, Lowering};
@@ -6,6 +6,7 @@ use linecard_sdk::lower::{Given, Lowering};
 use crate::kinds::DEFAULT_VRF;
 
 pub(super) fn lower(it: &Lowering<'_>) {
+    it.family("lldp").copy("run", &it.section("lldp.enabled"));
     dns(it, &it.section("dns"));
     ntp(it, &it.section("ntp"));
     syslog(it, &it.section("syslog"));

@@ -5,7 +5,7 @@ use linecard_sdk::{Value, json};
 
 use crate::common::INTERFACE_TYPES;
 
-const NO_PAIRS: &str = "two switches share a channel only as one stack, with one configuration";
+pub(super) const NO_PAIRS: &str = "two switches share a channel only as one stack, with one configuration";
 
 pub(super) fn lower(it: &Lowering<'_>) {
     for vlan in it.section("vlans").items() {
@@ -20,6 +20,7 @@ pub(super) fn lower(it: &Lowering<'_>) {
         place.copy("description", &given.get("description"));
         place.translate("shutdown", &given.get("adminState"), &[("Up", false), ("Down", true)]);
         place.copy(if interface.can_switch() { "mtu" } else { "ip_mtu" }, &given.get("mtu"));
+        place.copy("encapsulation_dot1q_vlan_id", &given.get("encapsulation.tag"));
         for (list, way) in [(given.get("accessLists.ingress"), "in"), (given.get("accessLists.egress"), "out")] {
             let is_ipv6 = list.names_ipv6_list("accessControlLists") == Some(true);
             place.copy(&format!("{}_{way}", if is_ipv6 { "ipv6.traffic_filter" } else { "ipv4.access_group" }), &list);
@@ -51,6 +52,10 @@ pub(super) fn type_and_id(interface: &Interface<'_>) -> [String; 2] {
         Form::Loopback(number) => ["Loopback".into(), number.to_string()],
         Form::Aggregate(number) => ["Port-channel".into(), number.to_string()],
         Form::RoutedVlan(number) => ["Vlan".into(), number.to_string()],
+        Form::Subinterface(parent, number) => {
+            let [kind, id] = type_and_id(&parent.interface());
+            [kind, format!("{id}.{number}")]
+        }
     }
 }
 
@@ -70,7 +75,7 @@ fn set_pair(place: &Place<'_>, key: &str, parts: Option<[String; 2]>, from: &Giv
     }
 }
 
-/// Its family, its list and its keys.
+/// Its family, its list and its keys. A subinterface lies within the entry of its parent.
 fn address_of(interface: &Interface<'_>) -> (&'static str, &'static str, Value) {
     let [kind, id] = type_and_id(interface);
     match interface.form {
@@ -78,12 +83,17 @@ fn address_of(interface: &Interface<'_>) -> (&'static str, &'static str, Value) 
         Form::Loopback(id) => ("interface_loopback", "loopbacks", json!({"id": id})),
         Form::Aggregate(id) => ("interface_port_channel", "port_channels", json!({"id": id})),
         Form::RoutedVlan(id) => ("interface_vlan", "vlans", json!({"id": id})),
+        Form::Subinterface(parent, _) => address_of(&parent.interface()),
     }
 }
 
 pub(super) fn entry<'a>(it: &'a Lowering<'_>, interface: &Interface<'_>, from: &Given<'_>) -> Place<'a> {
     let (family, list, keys) = address_of(interface);
-    it.family(family).entry(list, keys, from)
+    let place = it.family(family).entry(list, keys, from);
+    match interface.form {
+        Form::Subinterface(_, number) => place.entry("subinterfaces", json!({"number": number}), from),
+        _ => place,
+    }
 }
 
 fn switchport(it: &Lowering<'_>, interface: &Interface<'_>, given: &Given<'_>) {
@@ -99,11 +109,9 @@ fn switchport(it: &Lowering<'_>, interface: &Interface<'_>, given: &Given<'_>) {
 
 fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, given: &Given<'_>) {
     let (ipv4, vrf) = (given.get("ipv4"), given.get("vrf"));
-    place.set("switchport.enable", interface.can_switch().then_some(false), given).set(
-        "vrf_forwarding",
-        vrf.vrf(),
-        &vrf,
-    );
+    // The model keeps a port's subinterfaces among the ports, so they too start as switched.
+    let starts_switched = interface.can_switch() || address_of(interface).0 == "interface_ethernet";
+    place.set("switchport.enable", starts_switched.then_some(false), given).set("vrf_forwarding", vrf.vrf(), &vrf);
     // A VLAN's address may be only for management, and routing would put the default gateway out of use.
     if interface.can_switch() {
         super::routing::route(it, given);
@@ -126,12 +134,27 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
         }
     }
     refer(place, "ipv4.unnumbered_interface", &ipv4.get("unnumbered.interface"));
-    for server in ipv4.get("dhcpRelay.servers").items().filter(|_| !matches!(interface.form, Form::Loopback(_))) {
-        place.entry("ipv4.helper_addresses", json!({"address": server.value()}), &server);
+    if !matches!(interface.form, Form::Loopback(_)) {
+        relay(place, given);
     }
     for address in given.get("ipv6.addresses").items() {
         place.entry("ipv6.addresses", json!({"prefix": address.value()}), &address);
         vrf.vrf().inspect(|name| super::routing::carry_ipv6(it, Some(name), &address));
+    }
+}
+
+fn relay(place: &Place<'_>, given: &Given<'_>) {
+    let (source, other_vrf) = (given.get("ipv4.dhcpRelay.sourceInterface"), given.relay_vrf());
+    for server in given.get("ipv4.dhcpRelay.servers").items() {
+        let helper = place.entry("ipv4.helper_addresses", json!({"address": server.value()}), &server);
+        if let Some((_, field)) = &other_vrf {
+            helper.set("vrf", field.vrf(), field).set("global", field.vrf().is_none().then_some(true), field);
+        }
+    }
+    refer(place, "ipv4.dhcp_relay_source_interface", &source);
+    // The request then leaves with another address, and only this option names the client's subnet.
+    if let Some(field) = source.present().or(other_vrf.map(|(_, field)| field)) {
+        place.set("ipv4.dhcp_relay_information_option_vpn_id", true, &field);
     }
 }
 

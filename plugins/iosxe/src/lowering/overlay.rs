@@ -3,6 +3,7 @@
 use linecard_sdk::lower::{Form, Given, Interface, Lowering, Place};
 use linecard_sdk::{Value, json};
 
+use super::interfaces::NO_PAIRS;
 use crate::families::LEAST_VNI;
 
 pub(super) fn lower(it: &Lowering<'_>) {
@@ -14,6 +15,7 @@ pub(super) fn lower(it: &Lowering<'_>) {
             number,
             &source,
         );
+        vtep.get("anycastSourceInterface").lacking(NO_PAIRS);
         // Each anycast gateway is given it, as the platform has no setting for all of them.
         vtep.get("anycastGatewayMac").value();
     }
@@ -54,6 +56,8 @@ fn routed(it: &Lowering<'_>, vlan: Option<u64>, given: &Given<'_>) {
     let vni = given.get("vni");
     let name = vni.target("vrfs", "vni").map(|vrf| &vrf["name"]);
     carry_vrf(it, name, &vni);
+    super::routing::tags(it, name.and_then(Value::as_str), given);
+    given.get("multicastGroupAddress").unimplemented("on a Routed instance");
     let vtep = given.awaits(it.whole().get("vtep"), "a VTEP, whose address its VLAN borrows");
     let source = vtep.and_then(|vtep| it.find("interfaces", "name", &vtep["sourceInterface"])).and_then(Interface::of);
     it.family("vlan").entry("vlans", json!({"id": vlan}), given).copy("vni", &vni);

@@ -1,7 +1,7 @@
 //! VRFs, routes and BGP.
 
-use linecard_sdk::json;
 use linecard_sdk::lower::{Given, Lowering, Place, as_number};
+use linecard_sdk::{Value, json};
 
 use super::interfaces::refer;
 
@@ -30,15 +30,19 @@ fn vrf(it: &Lowering<'_>, given: &Given<'_>) {
     let name = given.get("name").text();
     route(it, given);
     let place = it.family("vrf").entry("vrfs", json!({"name": name}), given);
-    place
-        .set("address_family_ipv4.enable", true, given)
-        .copy("description", &given.get("description"))
-        .copy("route_distinguisher", &given.get("routeDistinguisher"));
+    place.set("address_family_ipv4.enable", true, given).copy("description", &given.get("description"));
+    tags(it, name, given);
+}
+
+/// A VRF's distinguisher and targets, which its Routed instance may give as well.
+pub(super) fn tags(it: &Lowering<'_>, name: Option<&str>, given: &Given<'_>) {
+    let place = it.family("vrf").entry("vrfs", json!({"name": name}), given);
+    place.copy("route_distinguisher", &given.get("routeDistinguisher"));
     for target in given.get("routeTargets").items() {
-        for family in target.get("addressFamilies").items() {
-            let is_ipv6 = family.is(&["IPv6", "IPv6EVPN"]);
+        for (routes, family) in target.target_families() {
+            let is_ipv6 = routes.starts_with("IPv6");
             let place = place.at(if is_ipv6 { "address_family_ipv6" } else { "address_family_ipv4" });
-            let suffix = if family.is(&["IPv4EVPN", "IPv6EVPN"]) { "_stitching" } else { "" };
+            let suffix = if routes.ends_with("EVPN") { "_stitching" } else { "" };
             is_ipv6.then(|| carry_ipv6(it, name, &family));
             for way in target.directions() {
                 place.add(&format!("{way}_route_targets{suffix}"), target.get("value").text(), &target);
@@ -129,25 +133,30 @@ fn bgp(it: &Lowering<'_>, given: &Given<'_>) {
 
 fn peer(it: &Lowering<'_>, given: &Given<'_>) {
     let (vrf, keys, process) = (given.get("vrf"), json!({"ip": given.get("address").value()}), it.family("bgp"));
-    process.set("as_number", vrf.bgp(vrf.value()).map(|bgp| as_number(&bgp["asNumber"])), given);
+    let Some(bgp) = vrf.bgp(vrf.value()) else { return };
+    process.set("as_number", as_number(&bgp["asNumber"]), given);
     if vrf.vrf().is_none() {
         session(&process.entry("neighbors", keys.clone(), given), given);
     }
-    for (name, is_enabled, family) in given.peer_families() {
+    for (name, family) in active_families(given, bgp) {
         let place = address_family(it, name, vrf.vrf(), &family).entry("neighbors", keys.clone(), &family);
         vrf.vrf().inspect(|_| session(&place, given));
         let (communities, own_as) =
             ([("Standard", "standard"), ("Extended", "extended"), ("Both", "both")], family.get("allowOwnAs"));
         place
-            .set("activate", is_enabled, &family)
+            .set("activate", true, &family)
             .copy("route_reflector_client", &family.get("routeReflectorClient"))
             .translate("send_community", &family.get("sendCommunity"), &communities)
             .map("allowas_in", &own_as, |_| true)
             .copy("allowas_in_as_number", &own_as);
+        let is_internal = given.get("asNumber").peek().map(as_number) == Some(as_number(&bgp["asNumber"]));
         match family.get("nextHopUnchanged") {
             unchanged if unchanged.flag() != Some(true) => {}
-            unchanged if name == "l2vpnEvpn" => unchanged.lacking(OBSOLETE),
-            unchanged => unchanged.unimplemented("the value true"),
+            unchanged if vrf.vrf().is_some() => unchanged.unimplemented("in a VRF"),
+            unchanged if !is_internal && given.get("ebgpMultihop").peek().is_none() => {
+                unchanged.lacking("an external peer needs ebgpMultihop for it");
+            }
+            unchanged => _ = place.set("next_hop_unchanged", true, &unchanged),
         }
         for (direction, policy) in [("in", family.get("importPolicy")), ("out", family.get("exportPolicy"))] {
             policy
@@ -155,6 +164,19 @@ fn peer(it: &Lowering<'_>, given: &Given<'_>) {
                 .inspect(|name| _ = place.entry("route_maps", json!({"direction": direction, "name": name}), &policy));
         }
     }
+}
+
+/// The device holds no inactive neighbour, so a family that is off is left out.
+fn active_families<'a>(peer: &Given<'a>, bgp: &Value) -> Vec<(&'static str, Given<'a>)> {
+    let (on, off): (Vec<_>, Vec<_>) = peer.peer_families().into_iter().partition(|(_, is_enabled, _)| *is_enabled);
+    if peer.get("vrf").vrf().is_some() {
+        peer.get("addressFamilies").needs(on.first(), "in a VRF a peer exists only in a family that is enabled");
+    } else if bgp["addressFamilies"]["ipv4Unicast"]["enabled"] != false {
+        for (.., field) in off.iter().filter(|(name, ..)| *name == "ipv4Unicast") {
+            field.refuse("a new peer gets IPv4 routes unless its BGP has ipv4Unicast disabled too");
+        }
+    }
+    on.into_iter().map(|(name, _, family)| (name, family)).collect()
 }
 
 fn session(neighbor: &Place<'_>, given: &Given<'_>) {

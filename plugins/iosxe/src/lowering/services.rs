@@ -1,4 +1,4 @@
-//! DNS, NTP, logging, SNMP, banners, accounts and management access.
+//! LLDP, DNS, NTP, logging, SNMP, banners, accounts and management access.
 
 use base64ct::{Base64, Encoding};
 use linecard_sdk::json;
@@ -7,6 +7,7 @@ use linecard_sdk::lower::{Given, Lowering};
 use super::interfaces::refer_by_name;
 
 pub(super) fn lower(it: &Lowering<'_>) {
+    it.family("lldp").copy("run", &it.section("lldp.enabled"));
     dns(it, &it.section("dns"));
     refer_by_name(&it.family("ntp"), "source_interface", &it.section("ntp.sourceInterfaceName"));
     for server in it.section("ntp.servers").items() {
@@ -92,9 +93,11 @@ fn snmp(it: &Lowering<'_>, given: &Given<'_>) {
     }
 }
 
-/// NETCONF runs over SSH, so that stays on. Every device has these lines.
+/// Every device has these lines.
 fn ssh(it: &Lowering<'_>, given: &Given<'_>) {
-    given.get("enabled").only(true);
+    if given.get("enabled").flag() == Some(false) {
+        given.get("enabled").refuse("NETCONF runs over SSH, so that stays on");
+    }
     it.family("system").copy("ssh.max_sessions", &given.get("sessionLimit"));
     let timeout = given.get("timeout");
     let Some(seconds) = timeout.seconds() else { return };

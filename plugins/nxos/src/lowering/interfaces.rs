@@ -3,10 +3,12 @@
 use linecard_sdk::json;
 use linecard_sdk::lower::{Form, Given, Interface, Lowering, Place};
 
-use super::{UNMODELLED, enable};
+use super::{UNCONFIRMED, UNMODELLED, enable};
 
 const LOOPBACK_MTU: u64 = 1500;
 const MANAGEMENT_PORT: &str = "mgmt0";
+/// How the switch spells the VRF of a DHCP server that is in its interface's.
+const SAME_VRF: &str = "!unspecified";
 
 pub(super) fn lower(it: &Lowering<'_>) {
     for vlan in it.section("vlans").items() {
@@ -28,14 +30,11 @@ pub(super) fn lower(it: &Lowering<'_>) {
             management(&place, &given);
             continue;
         }
-        for (field, key) in
-            [("accessLists.ingress", "ip.access_group_in"), ("accessLists.egress", "ip.access_group_out")]
-        {
-            let list = given.get(field);
-            if list.names_ipv6_list("accessControlLists") == Some(true) {
-                list.unimplemented("an IPv6 list on an interface");
-            }
-            place.copy(key, &list);
+        filters(&place, &given);
+        if let Form::Subinterface(parent, _) = interface.form {
+            subinterface(&place, &parent.interface(), &given);
+        } else {
+            given.get("ipv4.dhcpRelay").present().inspect(|_| relay(it, &place, &given));
         }
         if interface.can_switch() {
             switchport(&place, &given.get("switchport"));
@@ -62,6 +61,38 @@ fn management(place: &Place<'_>, given: &Given<'_>) {
     own_addresses(place, given);
 }
 
+fn subinterface(place: &Place<'_>, parent: &Interface<'_>, given: &Given<'_>) {
+    if is_management(parent) {
+        given.get("parentInterface").refuse("the management port has no subinterfaces");
+    }
+    place.map("encapsulation", &given.get("encapsulation.tag"), |tag| format!("vlan-{tag}"));
+    given.get("ipv4.dhcpRelay").unimplemented("on a subinterface");
+}
+
+fn filters(place: &Place<'_>, given: &Given<'_>) {
+    for (field, way) in [("accessLists.ingress", "in"), ("accessLists.egress", "out")] {
+        let list = given.get(field);
+        let is_ipv6 = list.names_ipv6_list("accessControlLists") == Some(true);
+        place.copy(&format!("{}_{way}", if is_ipv6 { "ipv6.traffic_filter" } else { "ip.access_group" }), &list);
+    }
+}
+
+fn relay(it: &Lowering<'_>, place: &Place<'_>, given: &Given<'_>) {
+    let (relay, agent, other_vrf) =
+        (given.get("ipv4.dhcpRelay"), it.family("dhcp").at("ip_dhcp_relay"), given.relay_vrf());
+    enable(it, &["dhcp"], &relay);
+    agent.set("enabled", true, &relay);
+    // The request then leaves with an address of the servers' VRF, and only these options name the client's subnet.
+    if let Some((_, field)) = &other_vrf {
+        agent.set("information_option", true, field).set("information_option_vpn", true, field);
+    }
+    let vrf = other_vrf.map_or(SAME_VRF, |(name, _)| name);
+    for server in relay.get("servers").items() {
+        place.entry("ip.dhcp_relay_addresses", json!({"vrf": vrf, "address": server.value()}), &server);
+    }
+    relay.get("sourceInterface").unimplemented(UNCONFIRMED);
+}
+
 /// From `Ethernet1/1` or `eth1/1`. Anything else stays as it is, for the family to refuse.
 fn port_id(name: &str) -> &str {
     let (letters, id) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
@@ -70,13 +101,18 @@ fn port_id(name: &str) -> &str {
 
 /// The device's name for the interface that a field names.
 pub(super) fn named(field: &Given<'_>) -> Option<String> {
-    field.interface().map(|interface| match interface.form {
-        Form::Physical if is_management(&interface) => MANAGEMENT_PORT.to_owned(),
+    field.interface().as_ref().map(name_of)
+}
+
+fn name_of(interface: &Interface<'_>) -> String {
+    match interface.form {
+        Form::Physical if is_management(interface) => MANAGEMENT_PORT.to_owned(),
         Form::Physical => format!("eth{}", port_id(interface.name)),
         Form::Loopback(number) => format!("lo{number}"),
         Form::Aggregate(number) => format!("po{number}"),
         Form::RoutedVlan(number) => format!("vlan{number}"),
-    })
+        Form::Subinterface(parent, number) => format!("{}.{number}", name_of(&parent.interface())),
+    }
 }
 
 pub(super) fn entry<'a>(it: &'a Lowering<'_>, interface: &Interface<'_>, from: &Given<'_>) -> Place<'a> {
@@ -90,6 +126,14 @@ pub(super) fn entry<'a>(it: &'a Lowering<'_>, interface: &Interface<'_>, from: &
         Form::Loopback(id) => it.family("interface_loopback").entry("loopbacks", json!({"id": id}), from),
         Form::Aggregate(id) => it.family("interface_port_channel").entry("port_channels", json!({"id": id}), from),
         Form::RoutedVlan(id) => routed_vlan(it, id, from),
+        Form::Subinterface(parent, id) => {
+            let (family, parent) = (it.family("interface_subinterface"), parent.interface());
+            let holder = match parent.form {
+                Form::Aggregate(id) => family.entry("port_channels", json!({"id": id}), from),
+                _ => family.entry("ethernets", json!({"id": port_id(parent.name)}), from),
+            };
+            holder.entry("subinterfaces", json!({"id": id}), from)
+        }
     }
 }
 
@@ -121,11 +165,9 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
     let (ipv4, anycast) = (given.get("ipv4"), given.get("ipv4.anycastGateway"));
     place.set("switchport.enabled", interface.can_switch().then_some(false), given).copy("vrf", &given.get("vrf"));
     own_addresses(place, given);
-    for server in ipv4.get("dhcpRelay.servers").items() {
-        enable(it, &["dhcp"], &server);
-        place.entry("ip.dhcp_relay_addresses", json!({"address": server.value()}), &server);
-    }
-    if let Some(lender) = ipv4.get("unnumbered.interface").present().filter(|_| interface.can_switch()) {
+    if !interface.can_switch() {
+        ipv4.get("unnumbered").unimplemented("on anything but a port or a port-channel");
+    } else if let Some(lender) = ipv4.get("unnumbered.interface").present() {
         place.set("ip.unnumbered", named(&lender), &lender).set("medium", "p2p", &lender);
     }
     if matches!(interface.form, Form::RoutedVlan(_)) && anycast.flag() == Some(true) {

@@ -7,8 +7,8 @@ mod services;
 
 use linecard_sdk::lower::{Given, Lowering};
 
-/// Writing such a class would rest on a guess at its name on the wire.
-const UNCONFIRMED: &str = "its class is known only from the YANG model of 9.3, not from NX-API REST";
+/// The provider sends only what passes the strict check of its bodies, which refuses such a class.
+const UNCONFIRMED: &str = "Cisco's Terraform provider does not write it, so only the YANG model of 9.3 could check it";
 
 const UNMODELLED: &str = "the vendor's models name no class for it";
 

@@ -29,14 +29,20 @@ fn family_keys(name: &str) -> Value {
 
 fn vrf(it: &Lowering<'_>, given: &Given<'_>) {
     let place = it.family("vrf").entry("vrfs", json!({"name": given.get("name").value()}), given);
-    let (vni, distinguisher) = (given.get("vni"), given.get("routeDistinguisher"));
-    place.copy("description", &given.get("description")).copy("vni", &vni).copy("route_distinguisher", &distinguisher);
+    let vni = given.get("vni");
+    place.copy("description", &given.get("description")).copy("vni", &vni);
     vni.present().inspect(|vni| enable(it, OVERLAY, vni));
+    tags(it, &place, given);
+}
+
+/// A VRF's distinguisher and targets, which its Routed instance may give as well.
+fn tags(it: &Lowering<'_>, place: &Place<'_>, given: &Given<'_>) {
+    let distinguisher = given.get("routeDistinguisher");
+    place.copy("route_distinguisher", &distinguisher);
     distinguisher.present().inspect(|distinguisher| enable(it, &["bgp"], distinguisher));
     for target in given.get("routeTargets").items() {
         enable(it, &["bgp"], &target);
-        for family in target.get("addressFamilies").items() {
-            let name = family.text().unwrap_or_default();
+        for (name, family) in target.target_families() {
             let suffix = if name.ends_with("EVPN") { "_evpn" } else { "" };
             enable(it, if suffix.is_empty() { &[] } else { &["evpn"] }, &family);
             let place = place.entry("address_families", family_keys(name), &family);
@@ -214,6 +220,15 @@ fn vtep(it: &Lowering<'_>, given: &Given<'_>) {
         .set("shutdown", false, given);
     mac.present().inspect(|mac| enable(it, &["fabric_forwarding"], mac));
     it.family("fabric_forwarding").copy("anycast_gateway_mac", &mac);
+    if let Some(shared) = given.get("anycastSourceInterface").present() {
+        it.family("interface_nve").set("anycast_source_interface", named(&shared), &shared);
+        // Either switch may get what was meant for the other, and must be able to route it.
+        it.family("vpc").set("domain_id", shared.domain_id().cloned(), &shared).set("peer_gateway", true, &shared).set(
+            "ip_arp_synchronize",
+            true,
+            &shared,
+        );
+    }
 }
 
 fn evpn(it: &Lowering<'_>, given: &Given<'_>) {
@@ -228,10 +243,12 @@ fn evpn(it: &Lowering<'_>, given: &Given<'_>) {
     }
     if given.get("type").is(&["Routed"]) {
         let name = vni.target("vrfs", "vni").map(|vrf| vrf["name"].clone());
+        let vrf = it.family("vrf").entry("vrfs", json!({"name": name}), given);
         member.set("associate_vrf", true, given);
+        tags(it, &vrf, given);
         match vlan.number() {
             Some(id) => _ = routed_vlan(it, id, &vlan).set("vrf", name, &vlan).set("ip.forward", true, &vlan),
-            None => _ = it.family("vrf").entry("vrfs", json!({"name": name}), given).set("l3vni", true, given),
+            None => _ = vrf.set("l3vni", true, given),
         }
         return;
     }

@@ -1,4 +1,4 @@
-//! DNS, NTP, logging, SNMP, banners, accounts and management access.
+//! LLDP, DNS, NTP, logging, SNMP, banners, accounts and management access.
 
 use linecard_sdk::json;
 use linecard_sdk::lower::{Given, Lowering};
@@ -10,6 +10,7 @@ const SEVERITIES: [&str; 8] =
     ["emergencies", "alerts", "critical", "errors", "warnings", "notifications", "information", "debugging"];
 
 pub(super) fn lower(it: &Lowering<'_>) {
+    it.family("feature").copy("lldp", &it.section("lldp.enabled"));
     it.family("dns").copy("domain_name", &it.section("dns.domain"));
     it.section("dns.servers").items().for_each(|server| server.unimplemented(UNCONFIRMED));
     it.section("dns.sourceInterfaceName").unimplemented(UNCONFIRMED);
@@ -39,6 +40,9 @@ pub(super) fn lower(it: &Lowering<'_>) {
 
 fn management_access(it: &Lowering<'_>, given: &Given<'_>) {
     let (ssh, grpc, timeout) = (given.get("ssh"), given.get("grpc"), given.get("ssh.timeout"));
+    if ssh.get("enabled").flag() == Some(false) {
+        ssh.get("enabled").unimplemented("the provider never turns SSH off");
+    }
     it.family("feature").copy("ssh", &ssh.get("enabled"));
     it.family("feature").set("grpc", grpc.peek().map(|_| grpc.is_enabled()), &grpc);
     it.family("system")

@@ -6,67 +6,12 @@ use serde_json::Value;
 
 use super::Given;
 
-const DEFAULT_VRF: &str = "default";
+pub(super) const DEFAULT_VRF: &str = "default";
 const ADDRESS_FAMILIES: [&str; 3] = ["ipv4Unicast", "ipv6Unicast", "l2vpnEvpn"];
 const SEVERITIES: [&str; 8] = ["Emergency", "Alert", "Critical", "Error", "Warning", "Notice", "Info", "Debug"];
 
 /// How long IS-IS asks not to carry transit after a start, on a platform that must be told.
 pub const OVERLOAD_SECONDS: u64 = 600;
-
-/// What an interface is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// A port, known by its name.
-    Physical,
-    /// A loopback with this number.
-    Loopback(u64),
-    /// A port-channel with this number.
-    Aggregate(u64),
-    /// The interface of this VLAN.
-    RoutedVlan(u64),
-}
-
-/// An entry of `interfaces`.
-#[derive(Clone, Copy, Debug)]
-pub struct Interface<'a> {
-    /// As it was written.
-    pub name: &'a str,
-    /// What it is.
-    pub form: Form,
-    /// All that is said of it, to look things up in.
-    pub entry: &'a Value,
-}
-
-impl<'a> Interface<'a> {
-    /// Reads an entry of `interfaces`. None if it has a fault.
-    pub fn of(entry: &'a Value) -> Option<Self> {
-        let name = entry["name"].as_str()?;
-        let number = name.rsplit(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
-        let form = match (entry["type"].as_str()?, entry["vlan"].as_u64()) {
-            ("Physical", None) => Form::Physical,
-            ("Loopback", None) => Form::Loopback(number?),
-            ("Aggregate", None) => Form::Aggregate(number?),
-            ("RoutedVLAN", vlan) => Form::RoutedVlan(vlan.or(number).filter(|id| number.is_none_or(|it| it == *id))?),
-            _ => return None,
-        };
-        Some(Self { name, form, entry })
-    }
-
-    /// Whether it is a port or a port-channel, which may be of either layer.
-    pub fn can_switch(&self) -> bool {
-        matches!(self.form, Form::Physical | Form::Aggregate(_))
-    }
-
-    /// Whether it asks for Layer 3.
-    pub fn is_routed(&self) -> bool {
-        ["ipv4", "ipv6", "vrf"].iter().any(|name| self.entry.get(name).is_some())
-    }
-
-    /// Its primary IPv4 address.
-    pub fn address(&self) -> Option<&'a str> {
-        self.entry["ipv4"]["addresses"][0].as_str()?.split('/').next()
-    }
-}
 
 /// An address and a prefix length.
 #[derive(Clone, Copy, Debug)]
@@ -120,33 +65,6 @@ pub fn as_number(value: &Value) -> Value {
 }
 
 impl<'a> Given<'a> {
-    /// Reads the name, type and VLAN of an entry of `interfaces`.
-    pub fn as_interface(&self) -> Option<Interface<'a>> {
-        for member in ["name", "type", "vlan"] {
-            self.get(member).value();
-        }
-        let message = "must end in the interface's number. Only a RoutedVLAN has a VLAN, and it is that number";
-        let interface = self.get("name").needs(Interface::of(self.peek()?), message)?;
-        if interface.is_routed() && interface.entry.get("switchport").is_some() {
-            self.get("switchport").refuse("cannot be set together with ipv4, ipv6 or a VRF");
-        }
-        Some(interface)
-    }
-
-    /// The interface that this field names.
-    pub fn interface(&self) -> Option<Interface<'a>> {
-        self.needs(Interface::of(self.target("interfaces", "name")?), "the interface that it names has a fault")
-    }
-
-    /// The ports of an Aggregate, each with the field that names it.
-    pub fn members(&self) -> Vec<(Interface<'a>, Self)> {
-        let port = |member: Self| {
-            let port = Some(member.interface()?).filter(|it| it.form == Form::Physical);
-            Some((member.needs(port, "a member must be of the type Physical")?, member))
-        };
-        self.get("aggregation.memberInterfaces").items().filter_map(port).collect()
-    }
-
     /// Reads the name of a VRF. None for the default one.
     pub fn vrf(&self) -> Option<&'a str> {
         self.text().filter(|name| *name != DEFAULT_VRF)
@@ -158,6 +76,11 @@ impl<'a> Given<'a> {
             Some(vrf) => self.awaits(self.lowering.find("bgp", "vrf", vrf), format!("a BGP in the VRF {vrf}")),
             None => self.awaits(self.lowering.whole()["bgp"].get(0), "a BGP, under which this platform keeps it"),
         }
+    }
+
+    /// The number of the device's multichassis domain, which this field needs.
+    pub fn domain_id(&self) -> Option<&'a Value> {
+        self.awaits(self.lowering.whole()["multichassis"].get("domainId"), "the device's multichassis section")
     }
 
     /// Reads `enabled` in a group that is on unless it says otherwise. One that is off counts as read in full.
@@ -214,6 +137,14 @@ impl<'a> Given<'a> {
         let action = self.get("action");
         let ways = [("import", action.is(&["Import", "Both"])), ("export", action.is(&["Export", "Both"]))];
         ways.into_iter().filter_map(|(way, applies)| applies.then_some(way))
+    }
+
+    /// Reads the address families of a route target, each with its field. That of a Routed instance is for IPv4 over EVPN.
+    pub fn target_families(&self) -> Vec<(&'a str, Self)> {
+        match self.get("addressFamilies").present() {
+            Some(listed) => listed.items().filter_map(|family| Some((family.text()?, family))).collect(),
+            None => vec![("IPv4EVPN", self.clone())],
+        }
     }
 
     /// Reads a prefix.

@@ -1,4 +1,4 @@
-//! VLANs, ports, port channels, loopbacks and routed VLANs.
+//! VLANs, ports, port channels, loopbacks, routed VLANs and subinterfaces.
 
 use linecard_sdk::kind::Vlans;
 use linecard_sdk::prelude::*;
@@ -124,6 +124,38 @@ pub(crate) const VLAN_INTERFACE: Family = Family::new("interface_vlan", || {
 })
 .needs(&["vlan", "vrf", "anycast_gateway"]);
 
+pub(crate) const SUBINTERFACE: Family = Family::new("interface_subinterface", || {
+    list(
+        "subinterfaces",
+        "VLAN_SUB_INTERFACE[_={name}]",
+        [
+            key("name", matching(r"(Ethernet|Eth|PortChannel|Po)[0-9]{1,4}\.[1-9][0-9]{0,3}", "Ethernet0.100")),
+            field("vlan", int(1, 4094)).disruptive().about("The tag, for a short name. A long name ends in its tag."),
+            admin_status(),
+            routing_fields(),
+            addresses("../VLAN_SUB_INTERFACE[_={name}|{}]"),
+        ],
+    )
+    .check(has_a_usable_name)
+    .disruptive()
+    .assess(lockout::interface)
+})
+.needs(&["interface_ethernet"]);
+
+const LONGEST_NAME: usize = 15;
+
+fn has_a_usable_name(subinterface: &Value) -> Result<(), String> {
+    let name = subinterface["name"].as_str().unwrap_or_default();
+    let is_long = ["Ethernet", "PortChannel"].iter().any(|start| name.starts_with(start));
+    if name.len() > LONGEST_NAME {
+        Err(format!("a name has at most {LONGEST_NAME} characters; shorten it as in Eth0.100 or Po1.100"))
+    } else if !is_long && subinterface.get("vlan").is_none() {
+        Err("a short name needs a vlan".into())
+    } else {
+        Ok(())
+    }
+}
+
 fn has_one_role(port: &Value) -> Result<(), String> {
     let roles: [&[&str]; 3] =
         [&["port_channel"], &["untagged_vlan", "tagged_vlans"], &["addresses", "vrf_name", "ipv6_use_link_local_only"]];
@@ -146,7 +178,9 @@ fn switched() -> Node {
     };
     all([
         leaf("untagged_vlan", "../VLAN_MEMBER[_=Vlan{}|{name}]/tagging_mode=untagged", vlan_id()).disruptive(),
-        leaf("tagged_vlans", "../VLAN_MEMBER[_=Vlan{}|{name}]/tagging_mode=tagged", vlan_list()).check(not_the_first),
+        leaf("tagged_vlans", "../VLAN_MEMBER[_=Vlan{}|{name}]/tagging_mode=tagged", vlan_list())
+            .default_to("none")
+            .check(not_the_first),
     ])
 }
 

@@ -15,6 +15,7 @@ pub(crate) const ALL: &[Family] = &[
     interfaces::ETHERNET,
     interfaces::LOOPBACK,
     interfaces::PORT_CHANNEL,
+    interfaces::SUBINTERFACE,
     interfaces::VLAN,
     interfaces::VLAN_INTERFACE,
     management::AAA,

@@ -23,13 +23,17 @@ pub(super) fn lower(it: &Lowering<'_>) {
         for name in ["description", "mtu"] {
             match interface.form {
                 Form::Loopback(_) => given.get(name).lacking("CONFIG_DB has none for a loopback"),
+                Form::Subinterface(..) => given.get(name).lacking("CONFIG_DB has none for a subinterface"),
                 _ => _ = link.copy(name, &given.get(name)),
             }
         }
+        place.copy("vlan", &given.get("encapsulation.tag"));
         addresses(it, &place, &interface, &given);
         if interface.can_switch() {
             given.get("switchport").present().inspect(|given| switchport(&place, given));
             filters(it, &interface, &given);
+        } else {
+            given.get("accessLists").lacking("the models bind a list only to a port or a port-channel");
         }
         if let Form::Aggregate(number) = interface.form {
             aggregation(it, &interface, number, &given);
@@ -45,6 +49,11 @@ pub(super) fn name_of(interface: &Interface<'_>) -> String {
         Form::Loopback(number) => format!("Loopback{number}"),
         Form::Aggregate(number) => format!("PortChannel{number}"),
         Form::RoutedVlan(number) => format!("Vlan{number}"),
+        // Only the short form fits the kernel's 15 characters, and lets the tag differ from the number.
+        Form::Subinterface(parent, number) => {
+            let parent = name_of(&parent.interface()).replace("Ethernet", "Eth").replace("PortChannel", "Po");
+            format!("{parent}.{number}")
+        }
     }
 }
 
@@ -64,6 +73,7 @@ fn entry<'a>(it: &'a Lowering<'_>, interface: &Interface<'_>, from: &Given<'_>) 
         Form::Loopback(_) => it.family("interface_loopback").entry("loopbacks", name, from),
         Form::Aggregate(_) => it.family("interface_port_channel").entry("port_channels", name, from),
         Form::RoutedVlan(id) => it.family("interface_vlan").entry("vlans", json!({"id": id}), from),
+        Form::Subinterface(..) => it.family("interface_subinterface").entry("subinterfaces", name, from),
     }
 }
 
@@ -101,11 +111,18 @@ fn addresses(it: &Lowering<'_>, place: &Place<'_>, interface: &Interface<'_>, gi
         place.add("addresses", address.text(), &address);
     }
     given.get("ipv4.unnumbered").lacking(UNMODELLED);
-    let Form::RoutedVlan(id) = interface.form else { return anycast.only(false) };
+    let Form::RoutedVlan(id) = interface.form else {
+        given.get("ipv4.dhcpRelay").lacking("the switch relays only for a VLAN");
+        return anycast.only(false);
+    };
     if anycast.flag() == Some(true) {
         place.set("static_anycast_gateway", true, &anycast);
     }
     vlan(it, Some(id), given).copy("dhcp_servers", &given.get("ipv4.dhcpRelay.servers"));
+    let other_vrf = given.relay_vrf().map(|(_, field)| field);
+    for field in other_vrf.into_iter().chain([given.get("ipv4.dhcpRelay.sourceInterface")]) {
+        field.unimplemented("only the newer relay agent has it, which is off by default");
+    }
 }
 
 fn aggregation(it: &Lowering<'_>, interface: &Interface<'_>, number: u64, given: &Given<'_>) {
@@ -119,8 +136,7 @@ fn aggregation(it: &Lowering<'_>, interface: &Interface<'_>, number: u64, given:
     if pair.is_enabled() {
         // Two halves pair up by their names.
         pair.get("id").only(number);
-        let id = pair.awaits(it.whole()["multichassis"].get("domainId"), "the device's multichassis section");
-        let domain = it.family("mlag").entry("domains", json!({"id": id}), &pair);
+        let domain = it.family("mlag").entry("domains", json!({"id": pair.domain_id()}), &pair);
         domain.entry("members", json!({"name": name_of(interface)}), &pair);
     }
 }

@@ -17,7 +17,10 @@ pub(super) fn lower(it: &Lowering<'_>) {
     it.section("bgpPeers").items().for_each(|given| peer(it, &given));
     it.section("evpnInstances").items().for_each(|given| evpn(it, &given));
     if let Some(vtep) = it.section("vtep").present() {
-        let source = vtep.get("sourceInterface");
+        let (own, shared) = (vtep.get("sourceInterface"), vtep.get("anycastSourceInterface"));
+        // A tunnel has one address. In a pair that is the shared one, and the switch's own is left to BGP.
+        let source =
+            if shared.peek().is_some() && shared.domain_id().and(own.interface()).is_some() { shared } else { own };
         tunnel(it, &vtep).set("src_ip", address_of(&source), &source).set("evpn_nvo", "nvo", &vtep);
         it.family("anycast_gateway").copy("gateway_mac", &vtep.get("anycastGatewayMac"));
     }

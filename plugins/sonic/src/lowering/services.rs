@@ -1,4 +1,4 @@
-//! DNS, NTP, logging, SNMP, banners and management access.
+//! LLDP, DNS, NTP, logging, SNMP, banners and management access.
 
 use linecard_sdk::json;
 use linecard_sdk::lower::{Given, Lowering};
@@ -11,6 +11,9 @@ const SEVERITIES: &[(&str, &str)] = &[
 ];
 
 pub(super) fn lower(it: &Lowering<'_>) {
+    if it.section("lldp.enabled").flag() == Some(false) {
+        it.section("lldp.enabled").unimplemented("it runs unless its container is turned off");
+    }
     it.family("dns").map("search", &it.section("dns.domain"), |domain| json!([domain]));
     for server in it.section("dns.servers").items() {
         it.family("dns").entry("nameservers", json!({"address": server.get("address").value()}), &server);

@@ -2,6 +2,7 @@
 
 mod captured;
 mod certificates;
+mod fabric;
 mod leaf;
 mod matrix;
 mod network_operator;
@@ -11,11 +12,15 @@ mod operations;
 use linecard_e2e::{Arista, Device, Manifest, Nexus, Simulated, Sonic, Switch, object};
 use linecard_lab::{eos, iosxe, nxos, sonic};
 use linecard_sdk::lower::Lower;
+use linecard_sdk::{Error, http};
+use serde_json::Value;
 
 /// What differs between the platforms, for a test that runs on each.
 struct Platform<D: Device> {
     start: fn(&str) -> Simulated<D>,
     lower: Lower,
+    /// The provider's check of one family's intent.
+    normalize: fn(&str, Value) -> Result<Value, Error>,
     /// As intent names them, and as the device does.
     ports: [[&'static str; 2]; 5],
     /// All that is configured.
@@ -25,6 +30,7 @@ struct Platform<D: Device> {
 const IOSXE: Platform<iosxe::Switch> = Platform {
     start: Switch::start,
     lower: linecard_iosxe::lower,
+    normalize: |family, intent| linecard_iosxe::provider(linecard_sdk::netconf::Host).normalize(family, intent),
     ports: [
         ["Gi1/0/1", "GigabitEthernet1/0/1"],
         ["GigabitEthernet1/0/2"; 2],
@@ -37,18 +43,21 @@ const IOSXE: Platform<iosxe::Switch> = Platform {
 const NXOS: Platform<nxos::Switch> = Platform {
     start: Nexus::start,
     lower: linecard_nxos::lower,
+    normalize: |family, intent| linecard_nxos::provider(http::Host).normalize(family, intent),
     ports: [["Ethernet1/1", "eth1/1"], ["eth1/2"; 2], ["eth1/3"; 2], ["eth1/4"; 2], ["eth1/5"; 2]],
     configured: |switch| Vec::from_iter(switch.configured()).join("\n"),
 };
 const EOS: Platform<eos::Switch> = Platform {
     start: Arista::start,
     lower: linecard_eos::lower,
+    normalize: |family, intent| linecard_eos::provider(http::Host).normalize(family, intent),
     ports: [["Ethernet1"; 2], ["Ethernet2"; 2], ["Ethernet3"; 2], ["Ethernet4"; 2], ["Ethernet5"; 2]],
     configured: |switch| switch.show(),
 };
 const SONIC: Platform<sonic::Switch> = Platform {
     start: Sonic::start,
     lower: linecard_sonic::lower,
+    normalize: |family, intent| linecard_sonic::provider(linecard_sonic::Host).normalize(family, intent),
     ports: [["Ethernet0"; 2], ["Ethernet4"; 2], ["Ethernet8"; 2], ["Ethernet12"; 2], ["Ethernet16"; 2]],
     configured: |switch| switch.show(),
 };

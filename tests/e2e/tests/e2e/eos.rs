@@ -123,14 +123,14 @@ interface Ethernet2
    switchport trunk allowed vlan 10-20
    switchport trunk allowed vlan add 30
 router ospf 1
-   passive-interface Ethernet1";
+   default-information originate";
     switch.load(by_hand).unwrap();
     let (cli, before) = (Cli::with(&switch), switch.show());
     let port = |name, leaves| format!("ethernet_interfaces: [{{name: {name}, switchport: {{{leaves}}}}}]");
     for (intent, said) in [
         ("local_users: [{name: noc, role: network-operator}]", "`username privilege`"),
         ("snmp_server: {communities: [{name: planted, access: rw}]}", "`snmp-server community`"),
-        ("router_ospf: {process_ids: [{id: 1, vrf: RED}]}", "`router ospf/passive-interface`"),
+        ("router_ospf: {process_ids: [{id: 1, vrf: RED}]}", "`router ospf/default-information`"),
         ("ntp: {vrf: MGMT, servers: [{name: 192.0.2.9}]}", "192.0.2.1"),
         (&port("Ethernet1", "mode: access"), "`switchport mode`"),
     ] {

@@ -27,6 +27,7 @@ pub(super) fn children(platform: &Platform, serial: &str, wiring: &Wiring, paren
         ],
         "pcAggrIf" => vec![child("ethpmAggrIf", &[("operSt", state)])],
         "l3LbRtdIf" => vec![child("ethpmLbRtdIf", &[("operSt", state)])],
+        "l3EncRtdIf" => vec![child("ethpmEncRtdIf", &[("operSt", state)])],
         "lldpInst" => {
             let heard = |[port, system, remote_port]: &[String; 3]| {
                 let mut interface = child("lldpIf", &[("id", port)])?;

@@ -22,6 +22,16 @@ const RULES: &[Rule] = &[
     ("VLAN_INTERFACE", "an anycast gateway needs SAG", |all, _, it| {
         matches!(text(it, "static_anycast_gateway"), "" | "false") || entry(all, "SAG", "GLOBAL").is_some()
     }),
+    (
+        "VLAN_SUB_INTERFACE",
+        "a name is short enough and begins with its parent's, and a short one has a vlan",
+        |all, key, it| {
+            let parent = key[0].split('.').next().unwrap_or_default();
+            let exists = |name: &str| entry(all, "PORT", name).or(entry(all, "PORTCHANNEL", name)).is_some();
+            let in_full = parent.replacen("Eth", "Ethernet", 1).replacen("Po", "PortChannel", 1);
+            key[0].len() <= 15 && (exists(parent) || exists(&in_full) && (key.len() > 1 || it.contains_key("vlan")))
+        },
+    ),
     ("DNS_OPTIONS", "options need a name server", |all, _, _| all.contains_key("DNS_NAMESERVER")),
     ("NTP", "the management VRF is off", |all, _, it| has_its_vrf(all, it)),
     ("SYSLOG_SERVER", "the management VRF is off", |all, _, it| has_its_vrf(all, it)),

@@ -3,7 +3,8 @@
 use linecard_sdk::prelude::*;
 
 use super::policy::{
-    self, common, neighbors, peer_groups, send_community, send_community_renewed, soft_reconfiguration,
+    self, common, neighbors, next_hop_unchanged, peer_groups, send_community, send_community_renewed,
+    soft_reconfiguration,
 };
 use super::router_id;
 use super::session::{self, Peer};
@@ -75,28 +76,36 @@ fn vrfs(protocol: &str, rows: impl IntoIterator<Item = Node>) -> Node {
     .disruptive()
 }
 
+fn global_neighbors(rows: impl IntoIterator<Item = Node>) -> Node {
+    neighbors([all(rows), next_hop_unchanged()])
+}
+
 fn unicast_peer() -> Node {
     all([common(), policy::unicast(), soft_reconfiguration()])
 }
 
 fn ipv4_unicast() -> Node {
     let peer = || [unicast_peer(), send_community_renewed()];
-    let global =
-        [neighbors(peer()), peer_groups(peer()), maximum_paths("ipv4", "ibgp-leaf"), ipv4_routes("redistribute")];
+    let global = [
+        global_neighbors(peer()),
+        peer_groups(peer()),
+        maximum_paths("ipv4", "ibgp-leaf"),
+        ipv4_routes("redistribute"),
+    ];
     let in_vrf = [ipv4_routes("redistribute-vrf"), flag("import_path_selection_all", "import/path/selection/all")];
     family("ipv4_unicast", "ipv4", "unicast", global, [vrfs("ipv4", in_vrf)])
 }
 
 fn ipv6_unicast() -> Node {
     let peer = || [unicast_peer(), send_community()];
-    let global = [neighbors(peer()), peer_groups(peer()), maximum_paths("ipv6", "ibgp-leaf"), ipv6_routes([])];
+    let global = [global_neighbors(peer()), peer_groups(peer()), maximum_paths("ipv6", "ibgp-leaf"), ipv6_routes([])];
     family("ipv6_unicast", "ipv6", "unicast", global, [vrfs("ipv6", [ipv6_routes([flag("evpn", "evpn")])])])
 }
 
 fn evpn() -> Node {
     let peer = || [common(), soft_reconfiguration(), send_community()];
     let rows = [
-        neighbors(peer()),
+        global_neighbors(peer()),
         peer_groups(peer()),
         flag("rewrite_evpn_rt_asn", "rewrite-evpn-rt-asn").disruptive(),
         leaf("bgp_nexthop_trigger_delay", "bgp/nexthop/trigger/delay", int(0, 100)).default_to(5),

@@ -70,6 +70,10 @@ pub(super) fn unicast() -> Node {
     .disruptive()
 }
 
+pub(super) fn next_hop_unchanged() -> Node {
+    flag("next_hop_unchanged", "nexthop-unchanged/next-hop-unchanged").disruptive()
+}
+
 pub(super) fn soft_reconfiguration() -> Node {
     leaf("soft_reconfiguration", "soft-reconfiguration", one_of(&["inbound"]))
 }

@@ -167,15 +167,7 @@ fn any_interface() -> Node {
 fn port() -> Node {
     all([
         any_interface(),
-        group(
-            "switchport",
-            "",
-            [leaf("enable", "switchport-conf/switchport", boolean())
-                .default_by(|device| Some(device.has(SWITCH).into()))
-                .order_by(|enable| if enable.is_some_and(|enable| enable == false) { -1 } else { 1 })
-                .about("False makes the port routed. The rest of this map belongs to interface_switchport.")
-                .disruptive()],
-        ),
+        layer("False makes the port routed. The rest of this map belongs to interface_switchport."),
         group(
             "ipv4",
             "ip",
@@ -212,4 +204,11 @@ fn service_policies() -> Node {
 /// `00:00:5e:00:53:01` as `0000.5e00.5301`.
 fn dotted_mac(address: &str) -> String {
     address.split(':').collect::<Vec<_>>().chunks(2).map(<[&str]>::concat).collect::<Vec<_>>().join(".")
+}
+
+fn layer(about: &'static str) -> Node {
+    let enable = leaf("enable", "switchport-conf/switchport", boolean())
+        .default_by(|device| Some(device.has(SWITCH).into()))
+        .order_by(|enable| if enable.is_some_and(|enable| enable == false) { -1 } else { 1 });
+    group("switchport", "", [enable.about(about).disruptive()])
 }

@@ -2,11 +2,12 @@
 
 use linecard_sdk::prelude::*;
 
-use super::{addressing, any_interface, first_hop, lockout, routing, service_policies};
+use super::{addressing, any_interface, first_hop, layer, lockout, routing, service_policies};
 use crate::common::interface_id;
 
 pub(super) fn of_ethernet() -> Node {
-    list_at("../{type}[name={id}.{number}]", all([ipv4_with([addressing::dhcp_relay()]), routing::mpls()]))
+    let layer = layer("A switch's model demands false before an address or a VRF, as it does for a port.");
+    list_at("../{type}[name={id}.{number}]", all([layer, ipv4_with([addressing::dhcp_relay()]), routing::mpls()]))
 }
 
 pub(super) fn of_port_channel() -> Node {

@@ -24,6 +24,13 @@ interfaces:
   - {name: GigabitEthernet1/0/3, type: Physical}
   - {name: GigabitEthernet1/0/4, type: Physical}
   - {name: GigabitEthernet1/0/5, type: Physical, accessLists: {ingress: SIX}, ipv4: {unnumbered: {interface: Loopback1}}}
+  - name: Outward.5
+    type: Subinterface
+    parentInterface: GigabitEthernet1/0/1
+    encapsulation: {tag: 500}
+    description: Provider
+    ipv4: {addresses: [192.0.2.2/31], dhcpRelay: {servers: [192.0.2.67]}}
+    accessLists: {ingress: WEB}
   - name: Port-channel10
     type: Aggregate
     adminState: Up
@@ -39,12 +46,18 @@ interfaces:
     aggregation:
       memberInterfaces: [GigabitEthernet1/0/4]
       ethernetSegment: {id: 20, systemMac: "00:00:5e:00:53:02"}
+  - {name: Port-channel30, type: Aggregate, adminState: Up, ipv4: {addresses: [192.0.2.4/31], dhcpRelay: {servers: [192.0.2.67]}}}
   - {name: Loopback1, type: Loopback, description: Identity, mtu: 1500, ipv4: {addresses: [198.51.100.1/32, 198.51.100.2/32]}}
+  - {name: Loopback2, type: Loopback, ipv4: {addresses: [198.51.100.3/32]}, accessLists: {ingress: ALL}}
   - name: Vlan10
     type: RoutedVLAN
     vlan: 10
     vrf: RED
-    ipv4: {addresses: [203.0.113.1/25], anycastGateway: true, dhcpRelay: {servers: [192.0.2.67]}}
+    ipv4:
+      addresses: [203.0.113.1/25]
+      anycastGateway: true
+      dhcpRelay: {servers: [192.0.2.67], vrfName: default, sourceInterface: Loopback1}
+  - {name: Vlan20, type: RoutedVLAN, ipv4: {unnumbered: {interface: Loopback1}}, accessLists: {egress: WEB}}
   - {name: Vlan99, type: RoutedVLAN, adminState: Up, ipv4: {addresses: [192.0.2.100/31]}}
 multichassis: {domainId: 1, peerLink: Port-channel20, localInterface: Vlan99, peerAddress: 192.0.2.101}
 staticRoutes:
@@ -84,7 +97,7 @@ bgpPeers:
       ipv6Unicast: {enabled: true, routeReflectorClient: true, sendCommunity: Both, importPolicy: OUT, exportPolicy: OUT, nextHopUnchanged: false, allowOwnAs: 2}
       l2vpnEvpn: {enabled: true, routeReflectorClient: true, sendCommunity: Both, importPolicy: OUT, exportPolicy: OUT, nextHopUnchanged: false, allowOwnAs: 2}
   - {address: 198.51.100.8, vrf: default, asNumber: "1.10", ebgpMultihop: 3, addressFamilies: {l2vpnEvpn: {nextHopUnchanged: true}}}
-  - {address: 203.0.113.9, vrf: RED, asNumber: 65100}
+  - {address: 203.0.113.9, vrf: RED, asNumber: 65100, ebgpMultihop: 2, addressFamilies: {ipv4Unicast: {nextHopUnchanged: true}}}
 ospf:
   - instance: "1"
     routerId: 198.51.100.1
@@ -99,7 +112,7 @@ isis:
     interfaces: [{name: GigabitEthernet1/0/1, bfd: {enabled: true}}]
 pim:
   rendezvousPoints: [{address: 198.51.100.100, multicastGroups: [239.0.0.0/8], anycastAddresses: [198.51.100.1]}]
-  interfaces: [{name: GigabitEthernet1/0/1, mode: Sparse}]
+  interfaces: [{name: GigabitEthernet1/0/1, mode: Sparse}, {name: Loopback1}]
 accessControlLists:
   - name: WEB
     entries:
@@ -125,7 +138,7 @@ routingPolicies:
           routeDisposition: AcceptRoute
           bgpActions: {setCommunity: {communities: ["65000:1", "65000:2"]}, setExtCommunity: {communities: ["65000:3"]}}
       - {sequence: 20, conditions: {matchPrefixSet: {prefixSet: HOSTS6}}, actions: {routeDisposition: RejectRoute}}
-vtep: {sourceInterface: Loopback1, anycastGatewayMac: "00:00:5e:00:53:99"}
+vtep: {sourceInterface: Loopback1, anycastSourceInterface: Loopback2, anycastGatewayMac: "00:00:5e:00:53:99"}
 evpnInstances:
   - vni: 10010
     type: Bridged
@@ -133,7 +146,8 @@ evpnInstances:
     routeDistinguisher: "198.51.100.1:10"
     multicastGroupAddress: 239.1.1.1
     routeTargets: [{value: "65000:10", action: Both}]
-  - {vni: 50001, type: Routed, vlan: 30}
+  - {vni: 50001, type: Routed, vlan: 30, multicastGroupAddress: 239.1.1.2}
+lldp: {enabled: true}
 dns: {domain: example.com, sourceInterfaceName: Loopback1, servers: [{address: 192.0.2.53, vrfName: default}]}
 ntp: {sourceInterfaceName: Loopback1, servers: [{address: 192.0.2.123, prefer: true, vrfName: default}]}
 syslog:

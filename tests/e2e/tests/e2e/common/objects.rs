@@ -185,6 +185,7 @@ fn nonsense_is_refused_at_admission() {
             "no accessVlan",
         ),
         (typed("Interface", "a", "name: E1\ntype: Physical\nipv4: {addresses: [300.0.0.1/24]}"), "prefix length"),
+        (typed("Interface", "a", "name: E1.5\ntype: Subinterface\nencapsulation: {tag: 5}"), "a parentInterfaceRef"),
         (typed("BGP", "a", "asNumber: 0\nrouterId: 192.0.2.1"), "asNumber"),
         (typed("StaticRoute", "a", "prefix: '::/0'\nnextHops: [{address: 192.0.2.1}]"), "family"),
         (typed("AccessControlList", "a", &format!("name: A\nentries: [{rule}: '::/0'}}]")), "all IPv4"),

@@ -2,12 +2,11 @@
 
 use std::cell::RefCell;
 use std::fs;
-use std::process::Command;
 
 use linecard_e2e::{Arista, Device};
 use linecard_eos::{Cli, provider};
 use linecard_sdk::{Change, Error, Goal, Provider};
-use linecard_test_support::{repo_root, run, shared, tool};
+use linecard_test_support::shared;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
@@ -63,9 +62,7 @@ impl Drop for Lab {
 fn every_key_is_written_read_back_and_removed_in_the_words_of_aristas_generator() {
     // The VRF of NTP is only a part of other lines. The example `system` sets it.
     try_every_key::<Lab>(|name| name == ".vrf");
-    let cases = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&cases, Value::from(TYPED.lock().clone()).to_string()).unwrap();
-    run(Command::new(tool("python3")).arg("-B").arg(repo_root().join("tests/e2e/match_pyavd.py")).arg(cases.path()));
+    Arista::assert_pyavd_renders(&TYPED.lock().clone().into());
 }
 
 #[test]

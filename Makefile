@@ -1,12 +1,17 @@
 CARGO_TARGET_DIR ?= $(CURDIR)/target
 export CARGO_TARGET_DIR
 
-.PHONY: demo test lint setup
+.PHONY: demo demo-fabric test lint setup
 
 # Shows the main job against a simulated switch and a real Kubernetes API server.
 demo: setup
 	cargo build --locked
 	scripts/demo
+
+# Shows an EVPN fabric on six simulated switches of three vendors.
+demo-fabric: setup
+	cargo build --locked
+	scripts/demo-fabric
 
 # End-to-end tests run the binaries. Asking for all targets builds them with the tests' dependencies, not a second set.
 # Both workspaces build the providers, whose files carry no hash, so in one folder each would overwrite the other's.

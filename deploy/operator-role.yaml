@@ -6,7 +6,7 @@ metadata:
   name: linecard-operator
 rules:
   # Whoever can write devices/status can make a first-boot token, and so fetch a day-0 config.
-  - apiGroups: [linecard.dev, config.cisco.vk]
+  - apiGroups: [linecard.dev, fabric.linecard.dev, config.cisco.vk]
     resources: ["*"]
     verbs: [create, delete, get, list, patch, update, watch]
   - apiGroups: [""]

@@ -1,11 +1,12 @@
 //! CustomResourceDefinitions, generated from the types.
 
-use kube::core::schema::{OptionalEnum, StructuralSchemaRewriter};
+use kube_core::schema::{OptionalEnum, StructuralSchemaRewriter};
 use schemars::generate::SchemaSettings;
 use schemars::transform::{AddNullable, RecursiveTransform};
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
+use crate::fabric::{self, FabricKind, FabricStatus, RecordSpec};
 use crate::{
     ApplyLogSpec, BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind,
     LedgerChunkSpec, LedgerSpec, OperationSpec, ProviderSpec, RevisionSpec, Role, RolloutSpec, Spec, TemplateSpec,
@@ -18,6 +19,10 @@ impl Kind {
     /// This kind's CustomResourceDefinition.
     pub fn crd(&self) -> Value {
         let (mut schema, mut columns) = (root_schema(self.role), columns(self.role));
+        if let Some(kind) = FabricKind::named(self.name) {
+            schema = fabric_schema(kind);
+            columns.splice(0..0, fabric_columns(kind));
+        }
         if self.section().is_none_or(|section| section.live_columns().next().is_none()) {
             schema
                 .pointer_mut("/properties/status/properties")
@@ -40,7 +45,13 @@ impl Kind {
         // An apply log has a status too, but is written once and whole.
         if matches!(
             self.role,
-            Role::Device | Role::Config | Role::Bundle | Role::Provider | Role::Operation | Role::Rollout
+            Role::Device
+                | Role::Config
+                | Role::Bundle
+                | Role::Provider
+                | Role::Operation
+                | Role::Rollout
+                | Role::Fabric
         ) {
             version["subresources"] = json!({ "status": {} });
         }
@@ -49,7 +60,10 @@ impl Kind {
             names["shortNames"] = json!(self.short_names);
         }
         // The category is what users write, so that `kubectl get linecard` is not buried in records.
-        if !matches!(self.role, Role::Revision | Role::ApplyLog | Role::Ledger | Role::LedgerChunk | Role::Operation) {
+        if !matches!(
+            self.role,
+            Role::Revision | Role::ApplyLog | Role::Ledger | Role::LedgerChunk | Role::Operation | Role::FabricRecord
+        ) {
             names["categories"] = json!(["linecard"]);
         }
         json!({
@@ -82,11 +96,49 @@ fn root_schema(role: Role) -> Value {
         Role::Provider => object_schema::<ProviderSpec>(),
         Role::Operation => object_schema::<OperationSpec>(),
         Role::Rollout => object_schema::<RolloutSpec>(),
+        Role::Fabric => fabric_schema(FabricKind::Fabric),
+        Role::FabricRecord => object_schema::<RecordSpec>(),
     }
 }
 
+fn fabric_schema(kind: FabricKind) -> Value {
+    let spec = match kind {
+        FabricKind::Fabric => structural::<fabric::FabricSpec>(),
+        FabricKind::Ipv4Namespace => structural::<fabric::Ipv4NamespaceSpec>(),
+        FabricKind::VlanNamespace => structural::<fabric::VlanNamespaceSpec>(),
+        FabricKind::Switch => structural::<fabric::SwitchSpec>(),
+        FabricKind::Server => structural::<fabric::ServerSpec>(),
+        FabricKind::Connection => structural::<fabric::ConnectionSpec>(),
+        FabricKind::Vpc => structural::<fabric::VpcSpec>(),
+        FabricKind::External => structural::<fabric::ExternalSpec>(),
+        FabricKind::VpcAttachment => structural::<fabric::VpcAttachmentSpec>(),
+        FabricKind::VpcPeering => structural::<fabric::VpcPeeringSpec>(),
+        FabricKind::ExternalAttachment => structural::<fabric::ExternalAttachmentSpec>(),
+        FabricKind::ExternalPeering => structural::<fabric::ExternalPeeringSpec>(),
+    };
+    with_status(&spec, structural::<FabricStatus>())
+}
+
+fn fabric_columns(kind: FabricKind) -> Vec<Value> {
+    let shown: &[_] = match kind {
+        FabricKind::Switch => {
+            &[("Role", ".spec.role"), ("ASN", ".status.allocated.asn"), ("Description", ".spec.description")]
+        }
+        FabricKind::Server => &[("Description", ".spec.description")],
+        FabricKind::Connection => &[("Cabling", r#".status.conditions[?(@.type=="Cabled")].reason"#)],
+        FabricKind::Vpc | FabricKind::External => &[("VNI", ".status.allocated.vni")],
+        FabricKind::VpcAttachment => &[("Subnet", ".spec.subnet"), ("Connection", ".spec.connection")],
+        FabricKind::ExternalAttachment => &[("External", ".spec.external"), ("Connection", ".spec.connection")],
+        _ => &[],
+    };
+    shown.iter().map(|(name, path)| json!({"name": name, "type": "string", "jsonPath": path})).collect()
+}
+
 fn object_schema<S: Spec>() -> Value {
-    let (spec, status) = (structural::<S>(), structural::<S::Status>());
+    with_status(&structural::<S>(), structural::<S::Status>())
+}
+
+fn with_status(spec: &Schema, status: Schema) -> Value {
     let mut schema = json!({
         "type": "object",
         "description": spec.get("description"),
@@ -213,7 +265,8 @@ fn columns(role: Role) -> Vec<Value> {
             count("Pinned", ".status.pinned"),
             wide("Message", READY_MESSAGE),
         ],
-        Role::Template | Role::Ledger | Role::LedgerChunk => vec![],
+        Role::Fabric => vec![text("Phase", ".status.phase"), wide("Message", READY_MESSAGE)],
+        Role::Template | Role::Ledger | Role::LedgerChunk | Role::FabricRecord => vec![],
     };
     columns.push(column("Age", "date", ".metadata.creationTimestamp"));
     columns

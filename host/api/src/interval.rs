@@ -32,7 +32,7 @@ impl TryFrom<String> for Interval {
     type Error = InvalidInterval;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let length = text.parse::<kube::core::Duration>().ok().filter(|it| !it.is_negative()).map(Duration::from);
+        let length = text.parse::<kube_core::Duration>().ok().filter(|it| !it.is_negative()).map(Duration::from);
         match length {
             Some(length) if ALLOWED.contains(&length) => Ok(Self { text, length }),
             _ => Err(InvalidInterval(text)),

@@ -2,6 +2,8 @@
 
 use linecard_intent::common::Section;
 
+use crate::fabric::{self, FabricKind};
+
 pub const GROUP: &str = "linecard.dev";
 const COMPATIBLE_GROUP: &str = "config.cisco.vk";
 pub const VERSION: &str = "v1alpha1";
@@ -23,6 +25,8 @@ pub enum Role {
     Provider,
     Operation,
     Rollout,
+    Fabric,
+    FabricRecord,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -100,9 +104,10 @@ impl Role {
         Self::Provider,
         Self::Operation,
         Self::Rollout,
+        Self::FabricRecord,
     ];
 
-    /// The kind in Linecard's own group.
+    /// The first kind with this role, which is one of Linecard's own.
     pub const fn native(self) -> &'static Kind {
         match self {
             Self::Device => &const { native(Self::Device, "Device", "devices", &["dev"]) },
@@ -123,6 +128,8 @@ impl Role {
             Self::Provider => &const { native(Self::Provider, "Provider", "providers", &[]) },
             Self::Operation => &const { native(Self::Operation, "DeviceOperation", "deviceoperations", &["devop"]) },
             Self::Rollout => &const { native(Self::Rollout, "RolloutPolicy", "rolloutpolicies", &["rollpol"]) },
+            Self::Fabric => FabricKind::Fabric.kind(),
+            Self::FabricRecord => &fabric::RECORD,
         }
     }
 
@@ -133,9 +140,10 @@ impl Role {
 }
 
 impl Kind {
-    /// The native kinds, then the compatible and the typed ones.
+    /// The native kinds, then the compatible ones, the typed ones and the fabric's.
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        Role::ALL.iter().map(|role| role.native()).chain(COMPATIBLE).chain(TYPED)
+        let fabric = FabricKind::ALL.map(FabricKind::kind);
+        Role::ALL.iter().map(|role| role.native()).chain(COMPATIBLE).chain(TYPED).chain(fabric)
     }
 
     pub fn find(api_version: &str, name: &str) -> Option<&'static Self> {
@@ -168,7 +176,7 @@ impl Kind {
 
     /// Whether the operator does without its CRD.
     pub fn is_optional(&self) -> bool {
-        self.is_compatible() || self.is_typed() || self.role == Role::Operation
+        self.is_compatible() || self.is_typed() || self.role == Role::Operation || self.group == fabric::GROUP
     }
 
     /// The part of the common model that a typed kind fills.

@@ -9,6 +9,7 @@ mod config;
 mod config_status;
 mod crd;
 mod device;
+pub mod fabric;
 mod history;
 mod interval;
 mod kind;

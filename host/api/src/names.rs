@@ -6,6 +6,8 @@ use sha2::{Digest, Sha256};
 pub const READABLE_LABEL: &str = "linecard.dev/readable";
 /// Names the Device that a ledger or apply log is about.
 pub const DEVICE_LABEL: &str = "linecard.dev/device";
+/// Names the Switch that a Fabric's config is for.
+pub const SWITCH_LABEL: &str = "fabric.linecard.dev/switch";
 /// A new value on a config or Device asks for a run now, and another try at what was given up on.
 pub const SYNC_ANNOTATION: &str = "linecard.dev/sync";
 /// On a RolloutPolicy: set to its `status.awaiting`, lets the rollout go on.
@@ -30,6 +32,10 @@ pub fn label_value(name: &str) -> String {
 
 pub fn bundle_child(bundle: &str, device: &str) -> String {
     shortened(&format!("{bundle}-{device}"), MAX_NAME)
+}
+
+pub fn fabric_config(switch: &str) -> String {
+    suffixed(switch, "fabric")
 }
 
 pub fn prerequisites(device: &str) -> String {

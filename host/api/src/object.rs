@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
-use kube::core::{DynamicResourceScope, Resource};
+use kube_core::{DynamicResourceScope, Resource};
 use schemars::JsonSchema;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::ser::SerializeMap;

@@ -14,10 +14,9 @@ use linecard_resolver::object_name;
 use crate::cluster::Cluster;
 use crate::console;
 use crate::fleet::{Fleet, Member};
+use crate::input;
 use crate::layer_log::LayerLog;
-use crate::state::{LedgerFile, State};
-
-const DEFAULT_STATE: &str = ".linecard";
+use crate::state::{self, LedgerFile, State};
 
 /// For every command that contacts devices.
 #[derive(clap::Args)]
@@ -32,8 +31,11 @@ pub(crate) struct Access {
 
 impl Access {
     fn state(&self) -> PathBuf {
-        let given = self.state.clone().or_else(|| std::env::var_os("LINECARD_STATE").map(PathBuf::from));
-        given.unwrap_or_else(|| DEFAULT_STATE.into())
+        state::folder(self.state.as_deref())
+    }
+
+    pub(crate) fn inform(&self, input: &mut input::Args) {
+        input.state.clone_from(&self.state);
     }
 }
 
@@ -44,14 +46,26 @@ pub(crate) struct Options {
     /// Let go of the leaves of configs that are in a ledger and not in the input. They stay on the device
     #[arg(long)]
     pub(crate) release_missing: bool,
+    /// On files, take the VPCs and other objects of a fabric that are no longer in the input off the switches
+    #[arg(long)]
+    pub(crate) prune: bool,
 }
 
 impl Options {
+    pub(crate) fn plain(access: Access) -> Self {
+        Self { access, release_missing: false, prune: false }
+    }
+
+    pub(crate) fn inform(&self, input: &mut input::Args) {
+        self.access.inform(input);
+        input.prune = self.prune;
+    }
+
     pub(crate) fn refuse_in_cluster(&self) -> anyhow::Result<()> {
-        let is_given = self.access.state.is_some() || self.release_missing;
+        let is_given = self.access.state.is_some() || self.release_missing || self.prune;
         ensure!(
             !is_given,
-            "--state and --release-missing are for files alone, as a cluster has its own ledgers; add --local"
+            "--state, --release-missing and --prune are for files alone, as a cluster has its own ledgers; add --local"
         );
         Ok(())
     }
@@ -87,6 +101,9 @@ impl Briefing {
         }
         let briefing = Self::open(fleet, options, mode)?;
         let Some(state) = &briefing.state else { return Ok(briefing) };
+        if mode == Mode::Apply {
+            fleet.fabrics.iter().try_for_each(|fabric| state.keep_fabric(fabric))?;
+        }
         for member in &mut fleet.members {
             let seniority = state.seniority(member.device.namespace(), member.device.name())?;
             member.rank_claims(seniority.oldest_first());

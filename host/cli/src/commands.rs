@@ -3,6 +3,7 @@
 pub(crate) mod apply;
 pub(crate) mod completion;
 pub(crate) mod dhcp;
+pub(crate) mod fabric;
 pub(crate) mod import;
 pub(crate) mod inventory;
 pub(crate) mod operate;

@@ -1,5 +1,7 @@
 //! Every device in the input with its claims, checked as far as that goes without a device.
 
+mod fabric;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::sync::Arc;
@@ -10,6 +12,7 @@ use linecard_engine::{Engine, Lineup};
 use linecard_intent::{Checked, FingerprintKey, ObjectName, Problem, ProblemKind, did_you_mean};
 use linecard_resolver::{Resolved, Stray, check_template, device_name, object_name, resolve};
 
+pub(crate) use self::fabric::PlannedFabric;
 use crate::diagnostics::{Diagnostics, Place};
 use crate::input::{self, Input, Inventory, Remote, not_found};
 use crate::progress::Progress;
@@ -37,6 +40,7 @@ pub(crate) struct Fleet {
     pub(crate) inventory: Inventory,
     /// Those that were asked for, by namespace and name.
     pub(crate) members: Vec<Member>,
+    pub(crate) fabrics: Vec<PlannedFabric>,
     pub(crate) remote: Option<Remote>,
     /// Some Devices of the input were not asked for.
     pub(crate) is_narrowed: bool,
@@ -94,7 +98,9 @@ impl Fleet {
         repositories.add_to(&mut inventory, &namespace, &mut providers, &mut diagnostics).await?;
         inventory.add_children(&mut diagnostics);
 
-        let mut fleet = Self { inventory, members: Vec::new(), remote, is_narrowed: false, has_repositories };
+        let mut fleet =
+            Self { inventory, members: Vec::new(), fabrics: Vec::new(), remote, is_narrowed: false, has_repositories };
+        fleet.plan_fabrics(args, &mut providers, needs, &mut diagnostics).await?;
         fleet.check_templates(needs, &mut diagnostics);
         let mut devices = fleet.configs_by_device(needs, &mut diagnostics);
         if let Err(error) = narrow(&mut devices, args) {

@@ -58,6 +58,20 @@ pub(crate) struct Args {
     operator_namespace: Option<String>,
     #[command(flatten)]
     pub(crate) providers: providers::Args,
+    /// The state folder, if one was named. A fabric on files has its record there.
+    #[arg(skip)]
+    pub(crate) state: Option<PathBuf>,
+    /// Whether an object of a fabric that the files lack has been deleted.
+    #[arg(skip)]
+    pub(crate) prune: bool,
+}
+
+/// For a command that contacts no device, and so has no other use for the state folder.
+#[derive(clap::Args)]
+pub(crate) struct Numbers {
+    /// On files, the folder that has the numbers of a fabric [default: $LINECARD_STATE, or .linecard]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) state: Option<PathBuf>,
 }
 
 impl Args {
@@ -65,6 +79,10 @@ impl Args {
     pub(crate) fn new(files: Vec<PathBuf>, namespace: String) -> Self {
         let cluster = cluster::Args { namespace: Some(namespace), ..cluster::Args::default() };
         Self { files, cluster, local: true, ..Self::default() }
+    }
+
+    pub(crate) fn state_folder(&self) -> PathBuf {
+        crate::state::folder(self.state.as_deref())
     }
 
     pub(crate) fn uses_cluster(&self) -> bool {

@@ -26,7 +26,9 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use crate::commands::operate::{drift, history, hold, rollback, rollout, status};
-use crate::commands::{Exit, apply, completion, dhcp, import, operator, provider, render, snapshot, sync, validate};
+use crate::commands::{
+    Exit, apply, completion, dhcp, fabric, import, operator, provider, render, snapshot, sync, validate,
+};
 use crate::diagnostics::Reported;
 
 /// Keeps network devices configured as declared
@@ -73,6 +75,9 @@ enum Command {
     Sync(sync::Args),
     /// Print the DHCP options that lead blank switches to the operator
     Dhcp(dhcp::Args),
+    /// Wire up an EVPN fabric, make VPCs, and look into it
+    #[command(subcommand)]
+    Fabric(fabric::Command),
     /// Write, test and ship a provider
     #[command(subcommand)]
     Provider(provider::Command),
@@ -107,6 +112,7 @@ async fn main() -> ExitCode {
         Command::Rollout(command) => rollout::run(command).await,
         Command::Sync(args) => sync::run(args).await,
         Command::Dhcp(args) => dhcp::run(args).await,
+        Command::Fabric(command) => fabric::run(command).await,
         Command::Provider(command) => provider::run(command).await,
         Command::Completion(args) => completion::run(args, Cli::command()),
         Command::Operator(args) => operator::run(args).await,

@@ -9,6 +9,8 @@ use futures::{FutureExt, StreamExt, stream};
 use jiff::Timestamp;
 use linecard_engine::{Contact, DeviceSnapshot, Mode, Report, Showing};
 
+use linecard_sandbox::live::Snapshot;
+
 use self::runner::{Runner, Visit};
 pub(crate) use crate::briefing::{Access, Options};
 use crate::briefing::{Briefing, Task};
@@ -112,7 +114,7 @@ pub(crate) async fn snapshots(
     access: Access,
     mut keep: impl AsyncFnMut(&Member, DeviceSnapshot) -> anyhow::Result<()>,
 ) -> anyhow::Result<bool> {
-    let options = Options { access, release_missing: false };
+    let options = Options::plain(access);
     let briefing = Briefing::new(fleet, &options, Mode::Plan)?;
     let (tasks, mut missed) = tasks(fleet, &briefing, |_| true)?;
     let runner = Runner::new(briefing.key.clone(), options.access.parallel);
@@ -138,6 +140,31 @@ pub(crate) async fn snapshots(
         }
     }
     Ok(missed.iter().all(|device| device.errors.is_empty()))
+}
+
+/// What each Device says of its state, by its name. Why one does not is printed.
+pub(crate) async fn observe(fleet: &mut Fleet, access: Access) -> anyhow::Result<BTreeMap<String, Snapshot>> {
+    let options = Options::plain(access);
+    let briefing = Briefing::new(fleet, &options, Mode::Plan)?;
+    let (tasks, mut missed) = tasks(fleet, &briefing, |_| true)?;
+    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let progress = Arc::new(Progress::new("Asking", tasks.len()));
+    let ask = |Visit { engine, job, mut ledger }| async move {
+        match engine.identify(&job, &mut ledger).await {
+            Contact::Failed(failure) => Err(failure),
+            Contact::Reached(_) | Contact::NotNeeded => engine.observe(&job).await,
+        }
+    };
+    let mut answers = BTreeMap::new();
+    for (member, run) in tasks.iter().map(|task| (task.member, runner.start(task, &progress, ask))).collect::<Vec<_>>()
+    {
+        match run.await? {
+            Ok(snapshot) => drop(answers.insert(member.device.name().to_owned(), snapshot)),
+            Err(failure) => missed.push(DevicePlan::of(fleet, member, Err(failure), Mode::Plan)),
+        }
+    }
+    missed.iter().for_each(DevicePlan::print_errors);
+    Ok(answers)
 }
 
 /// The tasks for those that are `wanted` and can be contacted, and what there is to say of the rest.

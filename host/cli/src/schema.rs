@@ -15,7 +15,8 @@ pub(crate) fn of_manifests(lineups: &[(String, Lineup)]) -> Value {
     let marker = json!({"type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": false,
         "properties": {"$secretKeyRef": reference, "$unset": {"const": true}}});
     definitions.insert("marker".to_owned(), marker);
-    let kinds = Kind::all().filter(|kind| !matches!(kind.role, Role::Ledger | Role::LedgerChunk | Role::ApplyLog));
+    let kinds = Kind::all()
+        .filter(|kind| !matches!(kind.role, Role::Ledger | Role::LedgerChunk | Role::ApplyLog | Role::FabricRecord));
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Linecard manifests",

@@ -1,4 +1,5 @@
-//! The `--state` folder: a ledger, a layer log and the order of configs for each device, the fingerprint key, and a lock.
+//! The `--state` folder: a ledger, a layer log and the order of configs for each device, the record of each
+//! fabric, the fingerprint key, and a lock.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Write};
@@ -7,19 +8,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use linecard_engine::{LedgerStore, StoreError};
+use linecard_fabric::Record;
 use linecard_intent::{FingerprintKey, digest};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::fleet::PlannedFabric;
 use crate::layer_log::LayerLog;
 use crate::seniority::Seniority;
 
+const DEFAULT_FOLDER: &str = ".linecard";
 const KEY: &str = "fingerprint.key";
 const LOCK: &str = "lock";
 /// Of the files beside a ledger.
 const FORMAT: u32 = 1;
 /// File systems allow 255 bytes.
 const MAX_STEM: usize = 160;
+
+pub(crate) fn folder(named: Option<&Path>) -> PathBuf {
+    let given = named.map(Path::to_owned).or_else(|| std::env::var_os("LINECARD_STATE").map(PathBuf::from));
+    given.unwrap_or_else(|| DEFAULT_FOLDER.into())
+}
 
 pub(crate) struct State {
     folder: PathBuf,
@@ -73,9 +82,34 @@ impl State {
         Seniority::read(self.ledger(namespace, device).0.with_extension("configs"))
     }
 
+    pub(crate) fn fabric_record(folder: &Path, namespace: &str) -> anyhow::Result<Option<Record>> {
+        let path = fabric_file(folder, namespace);
+        let unreadable = || format!("cannot read {}", path.display());
+        read_if_there(&path)
+            .with_context(unreadable)?
+            .map(|it| Record::decode(&it).with_context(unreadable))
+            .transpose()
+    }
+
+    /// The plan was made before the lock was taken, so it may be from a record that has since been replaced.
+    pub(crate) fn keep_fabric(&self, PlannedFabric { namespace, plan, stored }: &PlannedFabric) -> anyhow::Result<()> {
+        let path = fabric_file(&self.folder, namespace);
+        ensure!(
+            Self::fabric_record(&self.folder, namespace)? == *stored,
+            "{} changed meanwhile; try again",
+            path.display()
+        );
+        let unwritable = || format!("cannot write {}", path.display());
+        replace(&path, &plan.record.encode().with_context(unwritable)?).with_context(unwritable)
+    }
+
     pub(crate) fn ledger(&self, namespace: &str, device: &str) -> LedgerFile {
         LedgerFile(self.folder.join(file_name(namespace, device, "ledger")))
     }
+}
+
+fn fabric_file(folder: &Path, namespace: &str) -> PathBuf {
+    folder.join(file_name(namespace, "fabric", "record"))
 }
 
 fn read_key(folder: &Path) -> anyhow::Result<Option<[u8; FingerprintKey::BYTES]>> {

@@ -14,6 +14,7 @@ use std::sync::Arc;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use kube::api::DynamicObject;
+use linecard_api::fabric::WrittenSpec;
 use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, OperationSpec,
     ProviderSpec, Role, RolloutSpec, TemplateSpec,
@@ -45,6 +46,8 @@ pub(crate) struct World {
     pub(crate) providers: Shelf<Stored<ProviderSpec>>,
     pub(crate) operations: Shelf<Stored<OperationSpec>>,
     pub(crate) rollouts: Shelf<Stored<RolloutSpec>>,
+    /// The objects of every fabric kind.
+    pub(crate) fabric: Shelf<Stored<WrittenSpec>>,
     pub(crate) config_maps: Shelf<ConfigMap>,
     pub(crate) secrets: Shelf<Secret>,
     pub(crate) definitions: BTreeMap<&'static Kind, Definition>,
@@ -73,6 +76,7 @@ pub(crate) struct Work {
     pub(crate) providers: UnboundedReceiver<Key>,
     pub(crate) operations: UnboundedReceiver<Key>,
     pub(crate) rollouts: UnboundedReceiver<Key>,
+    pub(crate) fabrics: UnboundedReceiver<Key>,
     /// Devices whose state is to be read.
     pub(crate) observations: UnboundedReceiver<Key>,
 }
@@ -86,12 +90,13 @@ pub(crate) struct Cache {
     providers: UnboundedSender<Key>,
     operations: UnboundedSender<Key>,
     rollouts: UnboundedSender<Key>,
+    fabrics: UnboundedSender<Key>,
     observations: UnboundedSender<Key>,
 }
 
 impl Cache {
     pub(crate) fn new() -> (Self, Work) {
-        let [devices, bundles, providers, operations, rollouts, observations] = [(); 6].map(|()| unbounded());
+        let [devices, bundles, providers, operations, rollouts, fabrics, observations] = [(); 7].map(|()| unbounded());
         let cache = Self {
             world: RwLock::default(),
             unlisted: Default::default(),
@@ -100,6 +105,7 @@ impl Cache {
             providers: providers.0,
             operations: operations.0,
             rollouts: rollouts.0,
+            fabrics: fabrics.0,
             observations: observations.0,
         };
         let (devices, bundles, providers) = (devices.1, bundles.1, providers.1);
@@ -111,6 +117,7 @@ impl Cache {
                 providers,
                 operations: operations.1,
                 rollouts: rollouts.1,
+                fabrics: fabrics.1,
                 observations: observations.1,
             },
         )
@@ -220,6 +227,7 @@ impl Cache {
             kind if kind == Role::Provider.native().name => &self.providers,
             kind if kind == Role::Operation.native().name => &self.operations,
             kind if kind == Role::Rollout.native().name => &self.rollouts,
+            kind if kind == Role::Fabric.native().name => &self.fabrics,
             _ => &self.bundles,
         };
         // A queue is closed only when the operator is stopping.

@@ -6,6 +6,7 @@
 //!   observation: read state -> metrics, and a run of the device if status must change
 //!   operation: one query -> status -> deletion
 //!   bundle:  one config for each selected Device -> totals
+//!   fabric:  plan -> check with the providers -> record -> one config for each Switch -> status
 //!   rollout: which devices may take new intent now -> their runs
 //!   provider: fetch -> verify -> compile -> preview on its devices -> switch
 //! ```
@@ -18,6 +19,7 @@ mod cluster;
 mod device;
 mod error;
 mod events;
+mod fabric;
 #[cfg(test)]
 mod fixtures;
 mod key;
@@ -43,10 +45,12 @@ use crate::cache::Cache;
 use crate::cluster::Cluster;
 use crate::device::{ClusterFleet, Devices, FirstBoot};
 pub use crate::error::Error;
+use crate::fabric::Fabrics;
 use crate::providers::{Controller, Providers};
 pub use crate::status::unattended::as_reported;
 
 const BUNDLES_AT_ONCE: usize = 4;
+const FABRICS_AT_ONCE: usize = 2;
 const OPERATIONS_AT_ONCE: usize = 8;
 const PROVIDERS_AT_ONCE: usize = 8;
 /// Under the 30 seconds that a pod gets by default.
@@ -106,9 +110,14 @@ async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> 
         let providers = Arc::new(providers);
         let first_boot = FirstBoot::new(&options.first_boot);
         let devices = Arc::new(Devices::new(cluster.clone(), Engine::new(key), providers.clone(), first_boot));
-        Ok((devices.clone(), Arc::new(Controller::new(cluster.clone(), devices, providers, namespace.clone()))))
+        let fabrics = Arc::new(Fabrics::new(cluster.clone(), providers.clone()));
+        Ok((
+            devices.clone(),
+            fabrics,
+            Arc::new(Controller::new(cluster.clone(), devices, providers, namespace.clone())),
+        ))
     };
-    let Some((devices, providers)) = stop.run_until_cancelled(start).await.transpose()? else { return Ok(()) };
+    let Some((devices, fabrics, providers)) = stop.run_until_cancelled(start).await.transpose()? else { return Ok(()) };
     if let Some(address) = options.metrics_listen {
         watches.spawn(metrics::serve(metrics::listen(address).await?, devices.clone()));
     }
@@ -121,6 +130,7 @@ async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> 
         queue::serve(work.observations, options.concurrency.get(), stop, |key| devices.clone().observe(key)),
         queue::serve(work.operations, OPERATIONS_AT_ONCE, stop, |key| devices.clone().operate(key)),
         queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| bundle::reconcile(cluster.clone(), key)),
+        queue::serve(work.fabrics, FABRICS_AT_ONCE, stop, |key| fabrics.clone().reconcile(key)),
         queue::serve(work.rollouts, 1, stop, |key| rollout::reconcile(cluster.clone(), key)),
         queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| providers.clone().reconcile(key)),
     );

@@ -7,6 +7,7 @@ pub(crate) mod bundle;
 pub(crate) mod config;
 pub(crate) mod device;
 mod drift;
+pub(crate) mod fabric;
 mod family;
 pub(crate) mod first_boot;
 pub(crate) mod live;

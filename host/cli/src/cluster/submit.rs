@@ -3,6 +3,7 @@
 use anyhow::{Context, anyhow};
 use kube::Api;
 use kube::api::{DynamicObject, PostParams};
+use linecard_api::fabric::FabricKind;
 use linecard_api::{Kind, Role};
 use serde_json::Value;
 
@@ -18,7 +19,7 @@ impl Cluster {
     /// Every manifest is tried as a dry run first, so that one which the API server refuses stops them all.
     pub(crate) async fn submit(&self, manifests: &[Value]) -> anyhow::Result<()> {
         let mut manifests: Vec<_> = manifests.iter().collect();
-        manifests.sort_by_key(|manifest| rank(kind_of(manifest)));
+        manifests.sort_by_key(|manifest| (rank(kind_of(manifest)), place_in_fabric(manifest)));
         for dry_run in [true, false] {
             for manifest in &manifests {
                 let name = format!("{}/{}", text(&manifest["kind"]), text(&manifest["metadata"]["name"]));
@@ -72,8 +73,14 @@ fn rank(kind: Option<&Kind>) -> u8 {
         Some(Role::Defaults | Role::DeviceGroup | Role::InterfaceGroup) => 3,
         Some(Role::Config | Role::Bundle) => 4,
         Some(Role::Device) => 5,
+        Some(Role::Fabric) => 6,
         Some(_) => 0,
     }
+}
+
+/// A fabric's objects draw their numbers as they arrive, so they go after their Devices and in the order of the plan.
+fn place_in_fabric(manifest: &Value) -> Option<(FabricKind, &str)> {
+    Some((FabricKind::named(kind_of(manifest)?.name)?, text(&manifest["metadata"]["name"])))
 }
 
 fn text(value: &Value) -> &str {

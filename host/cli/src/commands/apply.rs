@@ -35,6 +35,7 @@ impl Args {
 }
 
 pub(crate) async fn run(mut args: Args) -> anyhow::Result<Exit> {
+    args.options.inform(&mut args.input);
     let saved = args.plan.as_deref().map(Plan::read).transpose()?;
     if let Some(saved) = saved.as_ref().filter(|_| args.input.files.is_empty()) {
         args.input.files.clone_from(&saved.files);

@@ -45,6 +45,7 @@ pub(crate) struct Args {
 
 pub(crate) async fn run(Args { names, families, out, output, mut input, access }: Args) -> anyhow::Result<Exit> {
     input.devices.extend(names);
+    access.inform(&mut input);
     let mut fleet = Fleet::load(&input, Needs::Logins).await?;
     ensure!(fleet.members.iter().any(|it| !it.device.spec.paused), "there is no Device to read that is not paused");
     check_families(&fleet, &families)?;

@@ -42,6 +42,7 @@ enum Format {
 }
 
 pub(crate) async fn run(mut args: Args) -> anyhow::Result<Exit> {
+    args.options.inform(&mut args.input);
     let showing = if args.native { Showing::Requests } else { Showing::Changes };
     let devices = match &args.snapshots {
         Some(folder) => {

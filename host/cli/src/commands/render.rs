@@ -21,9 +21,12 @@ pub(crate) struct Args {
     /// Take it that Secrets which are not in the input exist
     #[arg(long)]
     without_secrets: bool,
+    #[command(flatten)]
+    numbers: input::Numbers,
 }
 
-pub(crate) async fn run(args: Args) -> anyhow::Result<Exit> {
+pub(crate) async fn run(mut args: Args) -> anyhow::Result<Exit> {
+    args.input.state = args.numbers.state;
     let fleet = Fleet::load(&args.input, if args.without_secrets { Needs::Nothing } else { Needs::Intent }).await?;
     let configs = fleet.members.iter().flat_map(|member| member.checked.iter().map(move |checked| (member, checked)));
     if args.output == Document::Json {

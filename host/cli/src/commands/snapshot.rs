@@ -21,7 +21,8 @@ pub(crate) struct Args {
     access: run::Access,
 }
 
-pub(crate) async fn run(Args { out, input, access }: Args) -> anyhow::Result<Exit> {
+pub(crate) async fn run(Args { out, mut input, access }: Args) -> anyhow::Result<Exit> {
+    access.inform(&mut input);
     let mut fleet = Fleet::load(&input, Needs::Logins).await?;
     std::fs::create_dir_all(&out).with_context(|| format!("cannot make {}", out.display()))?;
     let mut saved = 0;

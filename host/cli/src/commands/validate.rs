@@ -16,9 +16,12 @@ pub(crate) struct Args {
     /// Take it that Secrets which are not in the input exist, as in a repository that keeps them elsewhere
     #[arg(long)]
     without_secrets: bool,
+    #[command(flatten)]
+    numbers: input::Numbers,
 }
 
-pub(crate) async fn run(args: Args) -> anyhow::Result<Exit> {
+pub(crate) async fn run(mut args: Args) -> anyhow::Result<Exit> {
+    args.input.state = args.numbers.state;
     let fleet = Fleet::load(&args.input, if args.without_secrets { Needs::Nothing } else { Needs::Secrets }).await?;
     let mut diagnostics = Diagnostics::default();
     for place in fleet.unused_layers().into_iter().filter(|_| !fleet.is_narrowed) {

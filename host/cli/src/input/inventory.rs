@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use linecard_api::fabric::{FabricObject, FabricRecord};
 use linecard_api::names::READABLE_LABEL;
 use linecard_api::{
     ConfigBundle, ConfigDefaults, ConfigRevision, ConfigTemplate, Device, DeviceConfig, DeviceGroupConfig,
@@ -29,6 +30,8 @@ pub(crate) struct Inventory {
     pub(crate) templates: Table<Arc<ConfigTemplate>>,
     pub(crate) bundles: Table<Arc<ConfigBundle>>,
     pub(crate) providers: Table<Arc<Provider>>,
+    pub(crate) fabric: Table<Arc<FabricObject>>,
+    pub(crate) fabric_records: Table<Arc<FabricRecord>>,
     pub(super) revisions: Table<Arc<ConfigRevision>>,
     pub(super) secrets: DataTable<SecretData>,
     pub(super) config_maps: DataTable<BTreeMap<String, String>>,
@@ -55,7 +58,12 @@ impl Inventory {
     pub(crate) fn is_empty(&self) -> bool {
         let layers =
             self.defaults.len() + self.device_groups.len() + self.interface_groups.len() + self.templates.len();
-        self.devices.len() + self.configs.len() + self.bundles.len() + self.providers.len() + layers == 0
+        self.devices.len() + self.configs.len() + self.bundles.len() + self.providers.len() + self.fabric.len() + layers
+            == 0
+    }
+
+    pub(crate) fn device(&self, namespace: &str, name: &str) -> Option<&Arc<Device>> {
+        self.devices.get(&key(namespace, "Device", name))
     }
 
     pub(crate) fn has_layer(&self, namespace: &str, layer: &ObjectName) -> bool {
@@ -101,6 +109,20 @@ impl Inventory {
         }
         for device in &devices {
             self.adopt(device, "spec.configPrereqs", prerequisites(device).into_iter().collect(), diagnostics);
+        }
+    }
+
+    /// Adds the configs of a Fabric, each with the Switch that stands for it in messages.
+    pub(crate) fn add_planned(
+        &mut self,
+        fabric: &FabricObject,
+        configs: Vec<(ObjectName, DeviceConfig)>,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let names: Vec<_> = configs.iter().map(|(switch, config)| (switch.clone(), object_name(config))).collect();
+        self.adopt(fabric, "spec", configs.into_iter().map(|(_, config)| config).collect(), diagnostics);
+        for (switch, config) in names {
+            self.places.add_made(fabric.namespace(), config, Maker::Entry(Spot::new(switch, Field::dotted("spec"))));
         }
     }
 

@@ -14,7 +14,7 @@ use super::inventory::Table;
 use super::{manifest, overlay};
 use crate::cluster::{self, Cluster, OperatorHome, core_resource, has_status, reworded};
 
-const INTENT: [Role; 8] = [
+const INTENT: [Role; 10] = [
     Role::Device,
     Role::Config,
     Role::Defaults,
@@ -23,6 +23,8 @@ const INTENT: [Role; 8] = [
     Role::Template,
     Role::Bundle,
     Role::Provider,
+    Role::Fabric,
+    Role::FabricRecord,
 ];
 
 pub(super) type Key = (String, ObjectName);

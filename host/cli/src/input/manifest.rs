@@ -153,6 +153,8 @@ impl Reader<'_> {
             Role::Revision => self.add(kind, entrant, |it| &mut it.revisions),
             Role::Provider => self.add(kind, entrant, |it| &mut it.providers),
             Role::Rollout => check_policy(kind, entrant),
+            Role::Fabric => self.add(kind, entrant, |it| &mut it.fabric),
+            Role::FabricRecord => self.add(kind, entrant, |it| &mut it.fabric_records),
             // No other kind has a bearing on what a device should hold.
             _ => {
                 rules::check_spec(kind, &value["spec"], &mut entrant.faults);

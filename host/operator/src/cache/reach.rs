@@ -2,6 +2,7 @@
 
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use linecard_api::fabric::WrittenSpec;
 use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, Object,
     OperationSpec, ProviderSpec, Role, RolloutSpec, Selector, Spec, TemplateSpec, names,
@@ -90,7 +91,11 @@ impl Cached for DeviceSpec {
         let is_edit = change.is_edit() || change.alters(|it| it.object.labels());
         let has_moved = change.alters(|it| it.object.status.as_ref().map(|status| (status.phase, &status.rollout)));
         let devices = change.objects().take(1).filter(|_| is_edit || has_moved);
-        let policies: Vec<_> = devices.flat_map(|device| policies_in(world, device.namespace())).collect();
+        let mut policies: Vec<_> = devices.flat_map(|device| policies_in(world, device.namespace())).collect();
+        if is_edit || change.alters(|it| it.object.status.as_ref().map(|status| &status.neighbors)) {
+            let namespace = change.objects().map(Object::namespace).find(|it| world.fabric.within(it).next().is_some());
+            policies.extend(namespace.map(Key::fabric));
+        }
         if !is_edit {
             // Another replica may have answered the switch.
             let is_booting = change.alters(|it| linecard_provision::record::stored(&it.object).map(|it| it.phase));
@@ -124,10 +129,13 @@ impl Cached for ConfigSpec {
             world.aimed.entry(target(object)).or_default().insert(Key::of(object));
         }
         let devices = change.objects().filter(|_| change.is_edit()).map(target);
-        // An owner keeps its config as it made it, and a bundle also totals its status.
+        // An owner keeps its config as it made it, and a bundle or a fabric also totals its status.
         let owners = change.objects().filter_map(|config| {
             let owner = config.controller()?;
             let kind = Kind::find(&owner.api_version, &owner.kind)?;
+            if kind.role == Role::Fabric {
+                return Some(Key::fabric(config.namespace()));
+            }
             let cares = kind.role == Role::Bundle || kind.role == Role::Device && change.is_edit();
             cares.then(|| Key::new(kind.name, config.namespace(), &owner.name))
         });
@@ -142,6 +150,16 @@ impl Cached for BundleSpec {
 
     fn reach(_: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
         change.objects().filter(|_| change.is_edit()).map(Key::of).collect()
+    }
+}
+
+impl Cached for WrittenSpec {
+    fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>> {
+        &mut world.fabric
+    }
+
+    fn reach(_: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+        change.objects().take(1).filter(|_| change.is_edit()).map(|it| Key::fabric(it.namespace())).collect()
     }
 }
 

@@ -23,6 +23,11 @@ impl Key {
         Self::new(object.kind.name, object.namespace(), object.name())
     }
 
+    /// A namespace's fabric is planned as a whole.
+    pub(crate) fn fabric(namespace: &str) -> Self {
+        Self::new(Role::Fabric.native().name, namespace, "")
+    }
+
     pub(crate) fn device(namespace: &str, name: &str) -> Self {
         Self::new(Role::Device.native().name, namespace, name)
     }

@@ -14,6 +14,7 @@ use kube::api::{DynamicObject, PartialObjectMeta};
 use kube::runtime::watcher::{self, Event};
 use kube::runtime::{WatchStreamExt, watcher as watch_api};
 use kube::{Api, Client, Resource};
+use linecard_api::fabric::WrittenSpec;
 use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, OperationSpec,
     ProviderSpec, RolloutSpec, TemplateSpec, names,
@@ -44,6 +45,7 @@ pub(crate) fn watch(client: &Client, cache: &Arc<Cache>) -> JoinSet<()> {
     watches.kinds::<ProviderSpec>();
     watches.kinds::<OperationSpec>();
     watches.kinds::<RolloutSpec>();
+    watches.kinds::<WrittenSpec>();
     let readable = watcher::Config::default().labels(&format!("{}=true", names::READABLE_LABEL));
     watches.built_in(Secret::KIND, readable, |it: Secret| Secret { metadata: essentials(it.metadata), ..it });
     watches.built_in(ConfigMap::KIND, watcher::Config::default(), |it: ConfigMap| ConfigMap {

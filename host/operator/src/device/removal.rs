@@ -7,7 +7,7 @@ use k8s_openapi::api::core::v1::Namespace;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use kube::{Api, Resource};
-use linecard_api::{DeletionPolicy, Device, DeviceConfig, Kind, Object, Spec, names};
+use linecard_api::{DeletionPolicy, DeviceConfig, Kind, Object, Spec, names};
 use serde::de::DeserializeOwned;
 
 use crate::Error;
@@ -51,16 +51,20 @@ impl Cluster {
         }
     }
 
-    /// The first of the Device, its namespace and the CRDs of `kinds` that is terminating or gone.
-    pub(super) async fn dismantled(&self, device: &Device, kinds: Vec<&'static Kind>) -> Result<Option<String>, Error> {
-        let current = self.get(device.kind, device.namespace(), device.name()).await?;
-        if !current.is_some_and(|it| it.metadata.uid == device.metadata.uid && is_staying(&it.metadata)) {
-            return Ok(Some(format!("Device/{}", device.name())));
+    /// The first of the object, its namespace, its CRD and those of `kinds` that is terminating or gone.
+    pub(crate) async fn dismantled<S: Spec>(
+        &self,
+        object: &Object<S>,
+        kinds: Vec<&'static Kind>,
+    ) -> Result<Option<String>, Error> {
+        let current = self.get(object.kind, object.namespace(), object.name()).await?;
+        if !current.is_some_and(|it| it.metadata.uid == object.metadata.uid && is_staying(&it.metadata)) {
+            return Ok(Some(format!("{}/{}", object.kind.name, object.name())));
         }
-        if let Some(namespace) = self.going::<Namespace>(device.namespace()).await? {
+        if let Some(namespace) = self.going::<Namespace>(object.namespace()).await? {
             return Ok(Some(namespace));
         }
-        for kind in kinds.into_iter().chain([device.kind]) {
+        for kind in kinds.into_iter().chain([object.kind]) {
             if let Some(definition) = self.going::<CustomResourceDefinition>(&kind.crd_name()).await? {
                 return Ok(Some(definition));
             }

@@ -11,6 +11,7 @@ mod devices;
 mod drift;
 mod eos;
 mod every_key;
+mod fabric;
 mod family_suite;
 mod field_faults;
 mod first_boot;

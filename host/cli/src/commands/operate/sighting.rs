@@ -30,7 +30,7 @@ pub(super) struct Sighting {
 
 impl Args {
     pub(super) async fn look(self) -> anyhow::Result<Sighting> {
-        let options = run::Options { access: self.access, release_missing: false };
+        let options = run::Options::plain(self.access);
         if self.files.is_empty() {
             options.refuse_in_cluster()?;
             let cluster = self.cluster.connect().await?;
@@ -38,6 +38,7 @@ impl Args {
         }
         let mut input = input::Args::new(self.files, String::new());
         (input.devices, input.cluster) = (self.names, self.cluster);
+        options.inform(&mut input);
         let mut fleet = Fleet::load(&input, Needs::Logins).await?;
         let mut reports = run::reports(&mut fleet, &options).await?;
         let devices = fleet.members.iter().map(|member| {

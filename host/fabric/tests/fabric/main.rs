@@ -1,0 +1,10 @@
+//! The planner on its own: no provider, cluster or device.
+
+#![cfg(test)]
+
+mod checker;
+mod faults;
+mod pictures;
+mod reachability;
+mod site;
+mod stability;

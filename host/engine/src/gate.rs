@@ -24,6 +24,8 @@ pub enum Passes {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Trial {
     pub ticket: String,
+    /// An earlier trial that the device has not recovered from. Its checkpoint is then the one to hold it against.
+    pub follows: Option<String>,
     pub errand: Errand,
     pub reads_state: bool,
 }

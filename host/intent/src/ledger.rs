@@ -58,6 +58,9 @@ pub struct ClaimRecord {
     pub left_behind: BTreeMap<String, Vec<LeftBehind>>,
     /// Something was written for it since the device last saved its configuration.
     pub unsaved: bool,
+    /// Whether it reverted drift when it last ran.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) reverts: bool,
 }
 
 impl ClaimRecord {
@@ -85,6 +88,9 @@ pub(crate) struct StandingLeaf {
     pub(crate) owners: BTreeSet<ObjectName>,
     /// None if a write was cut short, so that the device may hold either value.
     pub(crate) value: Option<Value>,
+    /// It is to be neither checked nor given up.
+    #[serde(skip)]
+    pub(crate) is_spared: bool,
 }
 
 /// Keeps a claim from writing one family.

@@ -103,6 +103,11 @@ impl Vault {
         self.values.values().filter_map(Value::as_str)
     }
 
+    /// Makes a secret known that no intent holds, but a ledger may.
+    pub fn learn(&mut self, secret: &str) {
+        self.keep(&secret.into());
+    }
+
     pub(crate) fn seal(&mut self, value: &Value) -> Value {
         if Fingerprint::from_value(value).is_some() {
             return value.clone();

@@ -51,6 +51,15 @@ impl Vitals {
         Self { links: Err(why.to_string()), sessions: Err(why.to_string()) }
     }
 
+    /// Adds what was up at an earlier reading.
+    pub fn or(self, earlier: Self) -> Self {
+        let join = |now: Result<BTreeSet<Sign>, String>, earlier| match (now, earlier) {
+            (Ok(now), Ok(earlier)) => Ok(&now | &earlier),
+            (now, earlier) => now.or(earlier),
+        };
+        Self { links: join(self.links, earlier.links), sessions: join(self.sessions, earlier.sessions) }
+    }
+
     pub fn since(&self, earlier: &Self) -> Health {
         let mut health = Health::default();
         let parts = [("BGP sessions", &earlier.sessions, &self.sessions), ("links", &earlier.links, &self.links)];

@@ -237,7 +237,7 @@ impl<'a> Visit<'a> {
         }
         let live = self.keep_observing(&gathered.job, &report);
         let found = passage.as_ref().ok_or_else(|| "its ledger is unavailable".to_owned());
-        let (standing, next_look) = self.keeper.standing(self.device, &found, &cluster.cache);
+        let (standing, next_look) = self.keeper.standing(self.device, (&gathered.job.claims, &found), &cluster.cache);
         self.report(&gathered, &report, (&watch, &live, standing)).await?;
         Ok(next_look.into_iter().fold(pace::next_run(&self.configs(), &report, rand::random()), Duration::min))
     }

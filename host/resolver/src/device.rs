@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use linecard_api::Device;
-use linecard_intent::{Claim, Field, Hold, Layer, Path, Problem, Secrets, Shape, Stage, did_you_mean};
+use linecard_intent::{Claim, Field, Hold, Layer, Path, Problem, SecretKeyRef, Secrets, Shape, Stage, did_you_mean};
 
-use crate::{Catalog, Schemas, SecretData, object_name};
+use crate::{Catalog, Resolved, Schemas, SecretData, object_name};
 
 pub(crate) fn value(secret: &str, data: &SecretData, key: &str) -> Result<String, String> {
     let bytes = data.get(key).ok_or_else(|| format!("Secret {secret:?} has no key {key:?}"))?;
@@ -23,13 +23,24 @@ pub(crate) fn secrets(device: &Device, claims: &[Claim], catalog: &impl Catalog)
     });
     let layers = claims.iter().flat_map(|claim| &claim.layers).chain(pinned);
     let references: BTreeSet<_> = layers.flat_map(Layer::secret_refs).collect();
-    let mut values = BTreeMap::new();
+    let mut secrets = Secrets { namespace: device.namespace().to_owned(), values: BTreeMap::new() };
+    look_up(references, catalog, &mut secrets);
+    secrets
+}
+
+fn look_up(references: impl IntoIterator<Item = SecretKeyRef>, catalog: &impl Catalog, secrets: &mut Secrets) {
     for reference in references {
-        let data = catalog.secret(device.namespace(), &reference.name);
+        let data = catalog.secret(&secrets.namespace, &reference.name);
         let found = data.and_then(|data| value(&reference.name, &data, &reference.key));
-        values.insert(reference, found);
+        secrets.values.insert(reference, found);
     }
-    Secrets { namespace: device.namespace().to_owned(), values }
+}
+
+impl Resolved {
+    /// For keys that no claim refers to.
+    pub fn add_secrets(&mut self, references: impl IntoIterator<Item = SecretKeyRef>, catalog: &impl Catalog) {
+        look_up(references, catalog, &mut self.secrets);
+    }
 }
 
 /// A hold that cannot be read is a problem, since going on without it would undo the fix that it guards.

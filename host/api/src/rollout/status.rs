@@ -99,8 +99,17 @@ pub struct RolloutMemory {
     pub size: usize,
     /// The last ticket.
     pub tickets: u32,
-    /// Intent that was waiting when this rollout began is pinned.
-    pub pinned_through: u32,
+    /// Counts beginnings, aborts and retries, to tell the intent that came before each from what came after.
+    pub epoch: u32,
+    /// The epoch that this rollout began. It takes the intent of earlier ones.
+    pub began: u32,
+    /// The intent of earlier epochs than this is pinned.
+    pub pinned_before: u32,
+    /// The epoch that the last retry began.
+    pub freed: u32,
+    /// The id that it named.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub retried: String,
     /// Devices that failed up to this rollout get another try.
     pub retried_through: u32,
     /// Failures up to this wave were accepted.
@@ -144,8 +153,20 @@ pub struct DeviceRollout {
     /// When that was first asked.
     #[schemars(with = "Time")]
     pub since: Timestamp,
-    /// The last rollout that had begun by then. The intent goes with a later one.
-    pub after_rollout: u32,
+    /// The policy's epoch by then.
+    pub epoch: u32,
+    /// The epoch since which its intent could not be looked at. What is found later may be that old.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unseen_since: Option<u32>,
+    /// Whether another policy pinned that intent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub came_pinned: bool,
+    /// The last admission that it let pass.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skipped: u32,
+    /// The keys of Secrets, as name/key, whose values its earlier intent may need. At most 128.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub secret_keys: Vec<String>,
     /// Whether the device has had that intent in full.
     #[serde(skip_serializing_if = "is_default")]
     pub settled: bool,
@@ -192,7 +213,6 @@ pub struct Turn {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum TurnOutcome {
     #[default]
-    Skipped,
     Changing,
     Changed,
     Soaked,
@@ -200,4 +220,17 @@ pub enum TurnOutcome {
     Restoring,
     Restored,
     NotRestored,
+    // Out of reach when it was to be restored.
+    Unreached,
+    // Back, and still to be restored.
+    Reached,
+    // With all its links and sessions again after a failure.
+    Recovered,
+}
+
+impl TurnOutcome {
+    /// Whether the device may still be the worse for it.
+    pub fn is_harmful(self) -> bool {
+        matches!(self, Self::Failed | Self::NotRestored | Self::Unreached | Self::Reached)
+    }
 }

@@ -20,16 +20,19 @@ impl<S: LedgerStore> Sitting<'_, '_, S> {
     pub(super) async fn behind(&mut self, gate: &Gate, job: &Job, checked: &[Checked]) -> (Ran, Passage) {
         let intent = note_asked(&mut self.books.ledger, job, checked);
         let trial = gate.trial.as_ref();
-        self.books.ledger.checkpoint.take_if(|it| trial.is_none_or(|trial| trial.ticket != it.ticket));
+        let is_wanted =
+            |ticket: &String| trial.is_some_and(|it| it.ticket == *ticket || it.follows.as_ref() == Some(ticket));
+        self.books.ledger.checkpoint.take_if(|checkpoint| !is_wanted(&checkpoint.ticket));
+        job.secrets.values.values().flatten().for_each(|secret| self.vault.learn(secret));
 
         let mut is_admitted = false;
         if let Some(trial @ Trial { errand: Errand::Change { intent: admitted, may_begin }, .. }) = trial {
-            if *admitted == intent && *may_begin && self.books.ledger.checkpoint.is_none() {
+            if *admitted == intent && *may_begin && self.checkpoint_of(trial).is_none() {
                 self.begin(trial, job, checked).await;
             }
-            is_admitted = *admitted == intent && self.books.ledger.checkpoint.is_some();
+            is_admitted = *admitted == intent && self.checkpoint_of(trial).is_some();
         }
-        let checkpoint = self.books.ledger.checkpoint.clone();
+        let checkpoint = trial.and_then(|trial| self.checkpoint_of(trial)).cloned();
         let (mut ran, backlog, left) = match checkpoint.as_ref().zip(trial.map(|it| &it.errand)) {
             Some((checkpoint, Errand::Restore)) => self.restore(&checkpoint.intent, job, checked).await,
             _ if is_admitted || gate.passes.lets_through(&intent) => {
@@ -56,12 +59,22 @@ impl<S: LedgerStore> Sitting<'_, '_, S> {
         (ran, Passage { intent, backlog, progress })
     }
 
+    fn checkpoint_of(&self, trial: &Trial) -> Option<&Checkpoint> {
+        self.books.ledger.checkpoint.as_ref().filter(|checkpoint| checkpoint.ticket == trial.ticket)
+    }
+
     /// Takes the checkpoint, unless the change could not be made now.
     async fn begin(&mut self, trial: &Trial, job: &Job, checked: &[Checked]) {
-        if matches!(backlog(&self.plan(job, checked).await.0, job, checked), Backlog::Changes(_)) {
-            let (intent, vitals) = (Standing::of(&self.books.ledger), self.vitals(trial, job).await);
-            self.books.ledger.checkpoint = Some(Checkpoint { ticket: trial.ticket.clone(), intent, vitals });
+        let (report, outcome) = self.plan(job, checked).await;
+        if !matches!(backlog(&report, job, checked), Backlog::Changes(_)) {
+            return;
         }
+        let (vitals, ledger) = (self.vitals(trial, job).await, &mut self.books.ledger);
+        let (intent, vitals) = match ledger.checkpoint.take() {
+            Some(earlier) => (earlier.intent, vitals.or(earlier.vitals)),
+            None => (Standing::of(ledger).as_found(&outcome.survey.plans, ledger), vitals),
+        };
+        ledger.checkpoint = Some(Checkpoint { ticket: trial.ticket.clone(), intent, vitals });
     }
 
     async fn uphold(&mut self, job: &Job, checked: &[Checked]) -> (Ran, Backlog) {
@@ -79,7 +92,8 @@ impl<S: LedgerStore> Sitting<'_, '_, S> {
             Backlog::Empty => return (self.run(job, checked, NewIntent::Withheld).await, backlog),
             _ => {}
         }
-        let Recalled { claims, checked } = Standing::of(&ledger).upheld(&parties, &ledger, &self.vault);
+        let standing = Standing::of(&ledger).caught_up(&planned.1.survey.plans);
+        let Recalled { claims, checked } = standing.upheld(&parties, &self.books.ledger, &self.vault);
         let (report, outcome) = self.run(&Job { claims, ..job.clone() }, &checked, NewIntent::Withheld).await;
         ((report.with_backlog(planned.0, parties.iter().map(|party| party.active)), outcome), backlog)
     }

@@ -20,7 +20,7 @@ pub(super) type States = BTreeMap<String, Result<State, Failure>>;
 #[derive(Default)]
 pub(crate) struct Survey {
     /// In dependency order.
-    pub(super) plans: Vec<FamilyPlan>,
+    pub(crate) plans: Vec<FamilyPlan>,
     /// One for each plan.
     pub(super) drafts: Vec<Draft>,
     pub(super) unread: Unread,

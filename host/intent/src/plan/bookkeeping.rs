@@ -50,7 +50,7 @@ impl FamilyRecord {
 }
 
 impl FamilyPlan {
-    fn decision(&self, path: &Path) -> Option<&Decision> {
+    pub(super) fn decision(&self, path: &Path) -> Option<&Decision> {
         let index = self.decisions.binary_search_by(|decision| decision.path().cmp(path)).ok()?;
         self.decisions.get(index)
     }

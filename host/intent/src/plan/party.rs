@@ -147,6 +147,7 @@ fn seat<'a>(ledger: &mut Ledger, claim: &'a Claim, intent: &'a Checked) -> Party
         let paused =
             claim.policy.drift == DriftPolicy::Pause && record.applied_edition.as_ref() == Some(&claim.edition);
         party.active = !paused || party.is_removing();
+        record.reverts = claim.policy.drift == DriftPolicy::Revert;
     }
     if party.active && claim.policy.keep_relinquished && claim.stage == Stage::Active {
         disown_unwanted(ledger, party, |entry| !entry.owners.is_empty());

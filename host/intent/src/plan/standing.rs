@@ -3,9 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Party;
-use crate::ledger::{Standing, StandingLeaf};
+use serde_json::Value;
+
+use super::aim::Want;
+use super::{FamilyPlan, Party};
+use crate::ledger::{Reading, Standing, StandingLeaf};
 use crate::merge::digest_of;
+use crate::vault::holds_secret;
 use crate::{
     Checked, Claim, DriftPolicy, FamilyIntent, Field, Leaf, Ledger, ObjectName, Origin, Path, Rank, Source, Stage,
     Vault, assemble,
@@ -46,29 +50,97 @@ impl Standing {
                 path: path.clone(),
                 owners: entry.owners.clone(),
                 value: entry.applied.clone().filter(|_| entry.pending.is_none()),
+                is_spared: false,
             });
             (family.clone(), leaves.collect())
         });
         Self(families.collect())
     }
 
+    /// For a device that waits. Where a plan of the new intent finds that done already, the old would only undo it.
+    pub fn caught_up(mut self, plans: &[FamilyPlan]) -> Self {
+        for (plan, leaf) in self.about_to_change(plans) {
+            let (aim, path) = (plan.aim(), &leaf.path);
+            match aim.wanted.get(path) {
+                Some(want) if plan.decision(path).is_none() => leaf.value = Some(want.value.clone()),
+                None if aim.observed.get(path).is_none() => leaf.is_spared = true,
+                _ => {}
+            }
+        }
+        self
+    }
+
+    /// For a checkpoint. Where the new intent is about to end an edit by hand, that edit is what to go back to.
+    pub fn as_found(mut self, plans: &[FamilyPlan], ledger: &Ledger) -> Self {
+        let mut absent = BTreeSet::new();
+        for (plan, leaf) in self.about_to_change(plans) {
+            let entry = ledger.families.get(plan.family()).and_then(|record| record.leaves.get(&leaf.path));
+            match plan.aim().observed.get(&leaf.path) {
+                found if entry.is_none_or(|entry| entry.seen == Reading::Unknown || entry.seen.is(found)) => {}
+                // A device gives a secret back in a form that it may not take.
+                Some(found) if holds_secret(found) => {}
+                Some(found) => leaf.value = Some(found.clone()),
+                None => drop(absent.insert((plan.family(), leaf.path.clone()))),
+            }
+        }
+        for (family, leaves) in &mut self.0 {
+            let is_absent = |path: Path| absent.contains(&(family.as_str(), path));
+            leaves.retain(|leaf| !leaf.path.enclosing_entries().chain([leaf.path.clone()]).any(is_absent));
+        }
+        self
+    }
+
+    /// The leaves that the planned intent gives up, or wants otherwise.
+    fn about_to_change<'p>(
+        &mut self,
+        plans: &'p [FamilyPlan],
+    ) -> impl Iterator<Item = (&'p FamilyPlan, &mut StandingLeaf)> {
+        let planned = self
+            .0
+            .iter_mut()
+            .filter_map(|(family, leaves)| Some((plans.iter().find(|it| it.family() == family)?, leaves)));
+        planned.flat_map(|(plan, leaves)| leaves.iter_mut().map(move |leaf| (plan, leaf))).filter(|(plan, leaf)| {
+            let is_altered =
+                |want: &Want| !want.seats.is_empty() && leaf.value.as_ref().is_some_and(|it| *it != want.value);
+            plan.aim().retiring.contains_key(&leaf.path) || plan.aim().wanted.get(&leaf.path).is_some_and(is_altered)
+        })
+    }
+
     pub fn is_owed_to(&self, object: &ObjectName) -> bool {
         self.0.values().flatten().any(|leaf| leaf.owners.contains(object))
     }
 
-    /// Claims that keep the device as it is, and answer its drift as before.
+    /// Claims that keep the device as it is, and answer its drift as before. `ledger` has not seen the new claims.
     pub fn upheld(&self, parties: &[Party], ledger: &Ledger, vault: &Vault) -> Recalled {
-        self.recall(parties, ledger, vault, |party| party.active)
+        let mut recalled = self.recall(parties, ledger, vault, |party| party.active);
+        for Claim { object, policy, .. } in &mut recalled.claims {
+            // Nobody has asked for the old intent to be enforced.
+            if ledger.claims.get(object).is_none_or(|record| !record.reverts) {
+                policy.drift = policy.drift.min(DriftPolicy::Report);
+            }
+        }
+        recalled
     }
 
     /// Claims that undo all that was written since, whatever their policies say of removing.
     pub fn restored(&self, parties: &[Party], ledger: &Ledger, vault: &Vault) -> Recalled {
-        let mut recalled = self.recall(parties, ledger, vault, |party| !party.claim.policy.dry_run);
-        for Claim { policy, .. } in &mut recalled.claims {
+        let now = Self::of(ledger);
+        let has_changed = |party: &Party| !self.of_owner(&party.claim.object).eq(now.of_owner(&party.claim.object));
+        let is_chosen = |party: &Party| party.active || (!party.claim.policy.dry_run && has_changed(party));
+        let mut recalled = self.recall(parties, ledger, vault, is_chosen);
+        for (Claim { policy, .. }, _) in recalled.claims.iter_mut().zip(parties).filter(|(_, party)| is_chosen(party)) {
             policy.keep_relinquished = false;
             policy.drift = policy.drift.max(DriftPolicy::Report);
         }
         recalled
+    }
+
+    fn of_owner<'s>(
+        &'s self,
+        owner: &'s ObjectName,
+    ) -> impl Iterator<Item = (&'s String, &'s Path, &'s Option<Value>)> {
+        let leaves = self.0.iter().flat_map(|(family, leaves)| leaves.iter().map(move |leaf| (family, leaf)));
+        leaves.filter(|(_, leaf)| leaf.owners.contains(owner)).map(|(family, leaf)| (family, &leaf.path, &leaf.value))
     }
 
     /// The leaves that have changed since and cannot be put back, as `family.path`.
@@ -87,7 +159,9 @@ impl Standing {
             parties.iter().filter(|it| chosen(it)).map(|it| (&it.claim.object, Share::new(it))).collect();
         for (family, leaves) in &self.0 {
             let entries = ledger.families.get(family).map(|record| &record.leaves);
-            let unknown: BTreeSet<Path> = leaves.iter().filter(|it| !it.is_known(vault)).map(|it| it.unit()).collect();
+            let mut unknown: BTreeSet<Path> =
+                leaves.iter().filter(|it| !it.is_known(vault)).map(|it| it.unit()).collect();
+            unknown.extend(leaves.iter().filter(|leaf| leaf.is_spared).map(|leaf| leaf.path.clone()));
             let is_unknown =
                 |path: &Path| unknown.contains(path) || path.enclosing_entries().any(|it| unknown.contains(&it));
             for leaf in leaves.iter().filter(|leaf| !is_unknown(&leaf.path)) {
@@ -98,7 +172,16 @@ impl Standing {
                     shares.get_mut(owner).into_iter().for_each(|share| share.want(family, leaf));
                 }
             }
-            for (path, entry) in entries.into_iter().flatten().filter(|(path, _)| is_unknown(path)) {
+            // An entry that is keyed by a new secret stays if the one that it replaced cannot come back.
+            let lists: BTreeSet<_> = unknown.iter().filter(|it| vault.unseal_path(it).is_err()).map(list_of).collect();
+            let earlier: BTreeSet<&Path> = leaves.iter().map(|leaf| &leaf.path).collect();
+            let is_successor = |path: &Path| {
+                let mut entries = path.enclosing_entries().chain(path.is_entry().then(|| path.clone()));
+                !lists.is_empty() && entries.any(|entry| lists.contains(&list_of(&entry)) && !earlier.contains(&entry))
+            };
+            for (path, entry) in
+                entries.into_iter().flatten().filter(|(path, _)| is_unknown(path) || is_successor(path))
+            {
                 for owner in &entry.owners {
                     shares.get_mut(owner).into_iter().for_each(|share| share.spare(family, path));
                 }
@@ -113,8 +196,14 @@ impl Standing {
     }
 }
 
+fn list_of(entry: &Path) -> Path {
+    let mut list = entry.clone();
+    list.0.last_mut().into_iter().for_each(|step| step.keys.clear());
+    list
+}
+
 impl StandingLeaf {
-    /// A secret is known only while some intent still holds it.
+    /// A secret is known only while some intent or Secret still holds it.
     fn is_known(&self, vault: &Vault) -> bool {
         self.value.clone().is_some_and(|value| vault.unseal(value).is_ok()) && vault.unseal_path(&self.path).is_ok()
     }

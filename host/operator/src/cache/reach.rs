@@ -9,7 +9,7 @@ use linecard_api::{
 };
 
 use super::{Key, Shelf, Stored, World};
-use crate::rollout::orders::{outlook, pinned_through};
+use crate::rollout::orders::{outlook, pinned_before};
 
 /// An object before and after a change.
 pub(crate) struct Reach<'a, T> {
@@ -182,7 +182,8 @@ impl Cached for RolloutSpec {
     fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
         let Some(namespace) = change.objects().next().map(Object::namespace) else { return Vec::new() };
         let concerns_all = change.alters(|Stored { object, .. }| {
-            let pins = object.status.as_ref().map(|it| (pinned_through(it), it.memory.accepted_through));
+            let pins =
+                object.status.as_ref().map(|it| (pinned_before(it), it.memory.freed, it.memory.accepted_through));
             (object.uid(), &object.spec.selector, pins.unwrap_or_default())
         });
         let [before, now] = [change.old, change.new].map(|it| it.and_then(|it| it.object.status.as_ref()));

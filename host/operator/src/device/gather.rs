@@ -103,7 +103,8 @@ impl Visit<'_> {
         let (device, configs) = (self.device.clone(), self.configs.clone());
         let resolving = tokio::task::spawn_blocking(move || {
             let configs: Vec<_> = configs.iter().map(|config| config.object.as_ref()).collect();
-            let resolved = resolve(&device, &configs, &catalog, &lineup.schemas().collect(), lineup.transport());
+            let mut resolved = resolve(&device, &configs, &catalog, &lineup.schemas().collect(), lineup.transport());
+            resolved.add_secrets(super::gate::earlier_secrets(&device), &catalog);
             (catalog, resolved)
         });
         resolving.await.map_err(Error::Crashed)

@@ -56,7 +56,7 @@ impl Visit<'_> {
     pub(super) async fn report_obstacle(&self, obstacle: &Obstacle) -> Next {
         let now = Timestamp::now();
         let (standing, next_look) =
-            self.keeper.standing(self.device, &Err(obstacle.to_string()), &self.cluster().cache);
+            self.keeper.standing(self.device, (&[], &Err(obstacle.to_string())), &self.cluster().cache);
         let draft = Draft::new(self.device, self.prerequisites.stage(), now).standing(standing);
         self.publish_device(draft.obstructed(obstacle)).await?;
         for config in self.configs() {

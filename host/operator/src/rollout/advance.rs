@@ -19,7 +19,7 @@ use linecard_api::{
 use super::Policy;
 use super::describe::{self, Wait};
 use super::fleet::{Fleet, Member};
-use super::orders::{failure_stands, has_landed, is_hurt, is_pinned, pinned_through};
+use super::orders::{failure_stands, has_landed, is_hurt, is_pinned, pinned_before};
 use crate::status::whole_seconds;
 
 /// One edit reaches its devices one by one. They all go in one rollout, unless edits never stop.
@@ -33,6 +33,7 @@ pub(super) fn advance(policy: &Policy, fleet: &Fleet, now: Timestamp) -> (Rollou
     let Policy { object: policy, fault } = policy;
     let status = RolloutStatus { awaiting: None, ..policy.status.clone().unwrap_or_default() };
     let mut rollout = Rollout { policy, fleet, now, status, opens: None };
+    rollout.name();
     rollout.land();
     let wait = match (fault, policy.spec.calendar()) {
         (Some(problem), _) => Wait::Repair(problem.to_string()),
@@ -63,11 +64,21 @@ pub(super) struct Rollout<'a> {
 type Step = Option<Wait>;
 
 impl<'a> Rollout<'a> {
+    fn name(&mut self) {
+        let digest = linecard_intent::digest([self.policy.uid(), &self.status.rollout.to_string()]);
+        self.status.id = digest.chars().take(ID_DIGITS).collect();
+    }
+
+    fn next_epoch(&mut self) -> u32 {
+        self.status.memory.epoch += 1;
+        self.status.memory.epoch
+    }
+
     fn land(&mut self) {
         let members = &self.fleet.members;
         self.status.in_flight.retain(|flight| {
             let member = members.iter().find(|member| member.name() == flight.name);
-            member.is_some_and(|it| !has_landed(flight, it.standing().and_then(|standing| standing.turn.as_ref())))
+            member.is_some_and(|it| !has_landed(flight, it.standing()))
         });
     }
 
@@ -99,6 +110,10 @@ impl<'a> Rollout<'a> {
         let restores = self.is_told(names::RESTORE_ANNOTATION);
         let is_open = !matches!(self.status.memory.stage, Stage::Over | Stage::Aborted);
         if is_open && (restores || self.is_told(names::ABORT_ANNOTATION)) {
+            if self.status.memory.stage != Stage::Aborting {
+                // Edits that came during the rollout are stopped with it.
+                self.status.memory.pinned_before = self.next_epoch();
+            }
             self.status.memory.stage = Stage::Aborting;
             self.status.memory.restores |= restores;
         }
@@ -118,7 +133,7 @@ impl<'a> Rollout<'a> {
     }
 
     fn end(&mut self, stage: Stage) -> Step {
-        self.status.memory.pinned_through = pinned_through(&self.status);
+        self.status.memory.pinned_before = pinned_before(&self.status);
         self.enter(stage)
     }
 
@@ -128,9 +143,10 @@ impl<'a> Rollout<'a> {
     }
 
     fn rest(&mut self) -> Step {
-        if self.is_told(names::RETRY_ANNOTATION) && self.status.memory.retried_through < self.status.rollout {
-            let (wave, memory) = (self.status.wave_id(), &mut self.status.memory);
-            (memory.pinned_through, memory.retried_through, memory.accepted_through) = (0, wave.rollout, wave);
+        if self.is_told(names::RETRY_ANNOTATION) && self.status.memory.retried != self.status.id {
+            self.status.memory.freed = self.next_epoch();
+            let RolloutStatus { id, rollout, memory, .. } = &mut self.status;
+            (memory.pinned_before, memory.retried_through, memory.retried) = (0, *rollout, id.clone());
             // The devices have yet to hear that they are free.
             return Some(Wait::Moment);
         }
@@ -148,8 +164,8 @@ impl<'a> Rollout<'a> {
         self.end(Stage::Over);
         (self.status.memory.size, self.status.memory.restores) = (self.waiting().count(), false);
         (self.status.rollout, self.status.wave) = (self.status.rollout + 1, 0);
-        let digest = linecard_intent::digest([self.policy.uid(), &self.status.rollout.to_string()]);
-        self.status.id = digest.chars().take(ID_DIGITS).collect();
+        self.status.memory.began = self.next_epoch();
+        self.name();
         self.next_wave()
     }
 
@@ -255,16 +271,17 @@ impl<'a> Rollout<'a> {
 
     /// Failed devices go first, then the last changed. It waits for no window, and no pause stops it.
     fn restore(&mut self) {
-        if matches!(self.status.memory.stage, Stage::Over | Stage::Aborted) {
-            return;
-        }
+        let is_open = !matches!(self.status.memory.stage, Stage::Over | Stage::Aborted);
         let restores_failures = self.policy.spec.on_failure == OnFailure::Restore;
         let is_due = |turn: &Turn| match turn.outcome {
+            Outcome::Reached => true,
+            _ if !is_open || turn.during.rollout != self.status.rollout => false,
             Outcome::Failed if restores_failures && failure_stands(&self.status, turn) => true,
             Outcome::Changed | Outcome::Soaked | Outcome::Failed => self.status.memory.restores,
             _ => false,
         };
-        let mut due: Vec<_> = self.turns().filter(|(member, turn)| is_due(turn) && !self.is_flying(member)).collect();
+        let turns = self.fleet.members.iter().filter_map(|member| Some((member, member.turn()?)));
+        let mut due: Vec<_> = turns.filter(|(member, turn)| is_due(turn) && !self.is_flying(member)).collect();
         due.sort_by_key(|(_, turn)| (turn.failure.is_none(), Reverse(turn.ticket)));
         let mut pairs: BTreeSet<_> = self.flying().filter_map(|member| member.pair.as_ref()).collect();
         due.retain(|(member, _)| member.pair.as_ref().is_none_or(|pair| pairs.insert(pair)));
@@ -305,8 +322,9 @@ impl<'a> Rollout<'a> {
     /// Those that may still join this rollout. A device that an earlier one hurt gets the cure first.
     fn candidates(&self) -> Vec<&'a Member> {
         let rollout = self.status.rollout;
-        let is_due =
-            |it: &&Member| it.standing().is_some_and(|it| it.after_rollout < rollout) && it.turn_in(rollout).is_none();
+        let is_due = |it: &&Member| {
+            it.standing().is_some_and(|it| it.epoch < self.status.memory.began) && it.turn_in(rollout).is_none()
+        };
         let mut candidates: Vec<_> = self.waiting().filter(is_due).filter(|it| self.obstacle(it).is_none()).collect();
         candidates.sort_by_key(|member| !self.is_hurt(member));
         candidates

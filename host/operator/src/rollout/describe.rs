@@ -34,6 +34,9 @@ pub(super) fn status(rollout: Rollout, wait: &Wait) -> RolloutStatus {
     let (pinned, waiting): (Vec<_>, Vec<_>) = behind.partition(|standing| is_pinned(status, standing));
 
     let (phase, mut message) = verdict(&rollout, wait);
+    if !pinned.is_empty() {
+        message += &format!("; {} pinned", counted(pinned.len(), "device"));
+    }
     if fleet.ceded > 0 {
         message += &format!("; an older policy has {} that this one selects", counted(fleet.ceded, "Device"));
     }
@@ -64,7 +67,9 @@ fn verdict(rollout: &Rollout, wait: &Wait) -> (Phase, String) {
         (_, Wait::Repair(why)) => {
             return (Phase::Invalid, format!("no device is changed until this is put right: {why}"));
         }
-        (Stage::Halted | Stage::Aborting, _) if is_restoring => (Phase::Restoring, format!("{whole} is being undone")),
+        (Stage::Halted | Stage::Aborting | Stage::Aborted, _) if is_restoring => {
+            (Phase::Restoring, format!("{whole} is being undone"))
+        }
         (Stage::Halted, Wait::Flights) => {
             (Phase::Progressing, format!("{wave} has failed, and ends with the devices in flight"))
         }
@@ -95,7 +100,8 @@ fn verdict(rollout: &Rollout, wait: &Wait) -> (Phase, String) {
 /// The failures, and once a rollout is over, the devices that it could not take.
 fn troubles(rollout: &Rollout, phase: Phase) -> Option<String> {
     let failed = rollout.turns().filter_map(|(member, turn)| {
-        let unrestored = turn.doubt.as_ref().filter(|_| turn.outcome == Outcome::NotRestored);
+        let unrestored =
+            turn.doubt.as_ref().filter(|_| matches!(turn.outcome, Outcome::NotRestored | Outcome::Unreached));
         let notes =
             turn.failure.iter().cloned().chain(unrestored.map(|why| format!("it could not be restored: {why}")));
         Some(format!("{}: {}", member.name(), summary(notes, ", and ")?))

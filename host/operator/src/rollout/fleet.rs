@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use linecard_api::{
-    Device, DevicePhase, DeviceRollout, DeviceRolloutPhase, ProvisioningPhase, RolloutPolicy, Turn, TurnOutcome,
-};
+use linecard_api::{Device, DevicePhase, DeviceRollout, DeviceRolloutPhase, ProvisioningPhase, RolloutPolicy, Turn};
 
 use super::policy_of;
 use crate::cache::{Key, World};
@@ -61,8 +59,8 @@ impl Fleet {
     }
 
     pub(super) fn add(&mut self, member: Member) {
-        let is_troubled = |turn: &Turn| matches!(turn.outcome, TurnOutcome::Failed | TurnOutcome::NotRestored);
-        if let Some(pair) = member.pair.clone().filter(|_| member.turn().is_some_and(is_troubled)) {
+        if let Some(pair) = member.pair.clone().filter(|_| member.turn().is_some_and(|turn| turn.outcome.is_harmful()))
+        {
             self.troubled.entry(pair).or_default().push(member.clone());
         }
         self.members.push(member);
@@ -116,9 +114,8 @@ impl Member {
         self.standing().is_some_and(|it| it.phase == phase)
     }
 
-    /// Its last turn that came to anything.
     pub(super) fn turn(&self) -> Option<&Turn> {
-        self.standing()?.turn.as_ref().filter(|turn| turn.outcome != TurnOutcome::Skipped)
+        self.standing()?.turn.as_ref()
     }
 
     pub(super) fn turn_in(&self, rollout: u32) -> Option<&Turn> {

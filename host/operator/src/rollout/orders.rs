@@ -15,14 +15,18 @@ pub(crate) struct Orders<'a> {
     /// What the device last said of this policy.
     pub(super) last: Option<&'a DeviceRollout>,
     pub(super) now: Timestamp,
-    device: &'a Device,
+    pub(super) device: &'a Device,
 }
 
 /// Intent that was halted stays out even when the policy has gone.
 pub(crate) fn gate_without_policy(device: &Device) -> Option<Gate> {
-    let last = device.status.as_ref()?.rollout.as_ref()?;
-    let is_barred = matches!(last.phase, DeviceRolloutPhase::Pinned | DeviceRolloutPhase::Failed);
-    is_barred.then(|| Gate { passes: Passes::AllBut(last.intent.clone()), trial: None })
+    barred(device).map(|last| Gate { passes: Passes::AllBut(last.intent.clone()), trial: None })
+}
+
+/// Its standing with any policy, if that keeps its intent out.
+pub(super) fn barred(device: &Device) -> Option<&DeviceRollout> {
+    let last = device.status.as_ref()?.rollout.as_ref();
+    last.filter(|last| matches!(last.phase, DeviceRolloutPhase::Pinned | DeviceRolloutPhase::Failed))
 }
 
 impl<'a> Orders<'a> {
@@ -34,8 +38,10 @@ impl<'a> Orders<'a> {
 
     pub(crate) fn gate(&self) -> Gate {
         let settled = self.last.filter(|last| last.settled).map(|last| Passes::Only(last.intent.clone()));
+        let in_full = |ticket| format!("{}/{ticket}", self.policy.object.uid());
         let trial = |(ticket, errand)| Trial {
-            ticket: format!("{}/{ticket}", self.policy.object.uid()),
+            ticket: in_full(ticket),
+            follows: self.last_turn().filter(|turn| is_hurt(&self.status, turn)).map(|turn| in_full(turn.ticket)),
             errand,
             reads_state: !self.device.spec.state.disabled,
         };
@@ -48,12 +54,14 @@ impl<'a> Orders<'a> {
 
     pub(super) fn errand(&self) -> Option<(u32, Errand)> {
         let flight = self.status.in_flight.iter().find(|flight| flight.name == self.device.name());
-        if let Some(Flight { ticket, intent, .. }) = flight.filter(|it| !has_landed(it, self.last_turn())) {
+        if let Some(Flight { ticket, intent, .. }) = flight.filter(|it| !has_landed(it, self.last)) {
             let change = |intent| Errand::Change { intent, may_begin: self.may_begin() };
             return Some((*ticket, intent.clone().map_or(Errand::Restore, change)));
         }
-        let turn = self.last_turn().filter(|turn| is_open(&self.status, turn))?;
-        Some((turn.ticket, if is_soaking(&self.status, turn) { Errand::Watch } else { Errand::Rest }))
+        let turn = self.last_turn()?;
+        let is_watched = is_soaking(&self.status, turn) || is_hurt(&self.status, turn);
+        let errand = if is_watched { Some(Errand::Watch) } else { is_open(&self.status, turn).then_some(Errand::Rest) };
+        Some((turn.ticket, errand?))
     }
 
     /// An admission is void if things have changed before the device could act on it.
@@ -68,11 +76,15 @@ impl<'a> Orders<'a> {
     }
 }
 
-pub(super) fn has_landed(flight: &Flight, turn: Option<&Turn>) -> bool {
-    turn.filter(|turn| turn.ticket == flight.ticket).is_some_and(|turn| match flight.intent {
-        Some(_) => turn.outcome != TurnOutcome::Changing,
-        None => matches!(turn.outcome, TurnOutcome::Restored | TurnOutcome::NotRestored),
-    })
+pub(super) fn has_landed(flight: &Flight, standing: Option<&DeviceRollout>) -> bool {
+    use TurnOutcome::{Changing, NotRestored, Restored, Unreached};
+    let turn = standing.and_then(|it| it.turn.as_ref()).filter(|turn| turn.ticket == flight.ticket);
+    match (&flight.intent, turn) {
+        (Some(_), Some(turn)) => turn.outcome != Changing,
+        (None, Some(turn)) => matches!(turn.outcome, Restored | NotRestored | Unreached),
+        (Some(_), None) => standing.is_some_and(|it| it.skipped == flight.ticket),
+        (None, None) => true,
+    }
 }
 
 /// Whether its rollout may yet be undone.
@@ -91,22 +103,25 @@ pub(super) fn is_soaking(status: &RolloutStatus, turn: &Turn) -> bool {
         && turn.outcome == TurnOutcome::Changed
 }
 
-/// The last rollout whose intent is kept out.
-pub(crate) fn pinned_through(status: &RolloutStatus) -> u32 {
-    match status.memory.stage {
-        RolloutStage::Halted | RolloutStage::Aborting => status.rollout,
-        _ => status.memory.pinned_through,
-    }
+/// The intent of earlier epochs is kept out.
+pub(crate) fn pinned_before(status: &RolloutStatus) -> u32 {
+    let memory = &status.memory;
+    memory.pinned_before.max(if memory.stage == RolloutStage::Halted { memory.began } else { 0 })
 }
 
-/// Whether its intent was part of a rollout that was stopped, or has already failed on it.
+/// Whether its intent was stopped, or has already failed on it.
 pub(super) fn is_pinned(status: &RolloutStatus, standing: &DeviceRollout) -> bool {
-    let was_tried = |turn: &Turn| {
-        turn.intent == standing.intent
-            && turn.during.rollout > standing.after_rollout.max(status.memory.retried_through)
-            && turn.failure.is_some()
-    };
-    standing.after_rollout < pinned_through(status) || standing.turn.as_ref().is_some_and(was_tried)
+    let has_failed =
+        standing.turn.as_ref().is_some_and(|it| it.failure.is_some() && is_last_word(status, standing, it));
+    let came_pinned = standing.came_pinned && standing.epoch >= status.memory.freed;
+    !standing.settled && (standing.epoch < pinned_before(status) || came_pinned || has_failed)
+}
+
+/// Whether neither an edit nor a retry has come since a turn.
+pub(super) fn is_last_word(status: &RolloutStatus, standing: &DeviceRollout, turn: &Turn) -> bool {
+    turn.intent == standing.intent
+        && turn.since >= standing.since
+        && turn.during.rollout > status.memory.retried_through
 }
 
 /// Whether a failure still counts.
@@ -114,8 +129,7 @@ pub(super) fn failure_stands(status: &RolloutStatus, turn: &Turn) -> bool {
     turn.failure.is_some() && turn.during > status.memory.accepted_through
 }
 
-/// Whether the device may still be the worse for its turn.
+/// Whether the device may still be the worse for its turn, and nobody has accepted that.
 pub(super) fn is_hurt(status: &RolloutStatus, turn: &Turn) -> bool {
-    turn.during > status.memory.accepted_through
-        && matches!(turn.outcome, TurnOutcome::Failed | TurnOutcome::NotRestored)
+    turn.outcome.is_harmful() && turn.during > status.memory.accepted_through
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use linecard_api::{Device, DeviceRollout, DeviceRolloutPhase as Phase, RolloutStage, Turn, TurnOutcome as Outcome};
 use linecard_engine::{Backlog, Errand, Passage, Progress};
 
-use super::orders::{Orders, is_hurt, is_pinned, is_soaking};
+use super::orders::{Orders, barred, is_hurt, is_last_word, is_pinned, is_soaking};
 use crate::status::{clipped, counted, summary, whole_seconds};
 
 const LOOK_WHILE_IN_FLIGHT: Duration = Duration::from_secs(1);
@@ -17,8 +17,7 @@ pub(crate) type Found<'a> = Result<&'a Passage, String>;
 
 /// For a device that has outlived its policy.
 pub(crate) fn without_policy(device: &Device, found: &Found) -> Option<DeviceRollout> {
-    let last =
-        device.status.as_ref()?.rollout.clone().filter(|it| matches!(it.phase, Phase::Pinned | Phase::Failed))?;
+    let last = barred(device)?.clone();
     let is_over = found.as_ref().is_ok_and(|it| it.intent != last.intent || it.backlog.is_empty());
     (!is_over).then_some(last)
 }
@@ -34,32 +33,47 @@ enum Condition {
 }
 
 impl Orders<'_> {
-    /// `latest_rollout` is read after the run, which another rollout may have begun during.
-    pub(crate) fn standing(&self, found: &Found, latest_rollout: u32, now: Timestamp) -> DeviceRollout {
-        let policy = &self.policy.object;
-        let mut standing = self.last.cloned().unwrap_or_default();
-        (standing.policy, standing.policy_uid) = (policy.name().to_owned(), policy.uid().to_owned());
-        let was_behind = !matches!(standing.phase, Phase::Current | Phase::Soaking);
-        let backlog = match found {
-            Ok(passage) => passage.backlog.clone(),
-            Err(why) if was_behind => Backlog::Unknown(why.clone()),
-            Err(_) => Backlog::Empty,
-        };
-        if let Some(Passage { intent, .. }) = found.as_ref().ok().filter(|it| it.intent != standing.intent) {
-            standing.intent.clone_from(intent);
-            (standing.since, standing.after_rollout, standing.settled) = (whole_seconds(now), latest_rollout, false);
+    /// `epoch` is read after the run, which another rollout may have begun during.
+    pub(crate) fn standing(&self, found: &Found, epoch: u32, now: Timestamp) -> DeviceRollout {
+        let mut standing = self.last.cloned().unwrap_or_else(|| self.newcomer(epoch));
+        match found {
+            Ok(Passage { intent, .. }) if *intent != standing.intent => {
+                (standing.intent, standing.since) = (intent.clone(), whole_seconds(now));
+                standing.epoch = standing.unseen_since.take().unwrap_or(epoch);
+                (standing.settled, standing.came_pinned) = (false, false);
+            }
+            Ok(_) => standing.unseen_since = None,
+            Err(_) => standing.unseen_since = standing.unseen_since.or(Some(epoch)),
         }
+        let backlog = found.clone().map_or_else(Backlog::Unknown, |passage| passage.backlog.clone());
         let errand = self.errand();
         let is_restored = matches!(errand, Some((_, Errand::Restore)));
         standing.settled = backlog == Backlog::Settled || (standing.settled && !is_restored);
         if let Some((ticket, errand)) = errand {
-            standing.turn = Some(self.turn(ticket, &errand, found, now));
-        } else if backlog.is_empty() {
-            // What went wrong has been put right another way.
-            standing.turn.take_if(|turn| turn.intent != standing.intent);
+            match self.turn(&standing, (ticket, &errand), found, now) {
+                Some(turn) => standing.turn = Some(turn),
+                None => standing.skipped = ticket,
+            }
         }
         let (phase, message) = self.phase(&standing, backlog);
         DeviceRollout { phase, message: clipped(&message), ..standing }
+    }
+
+    fn newcomer(&self, epoch: u32) -> DeviceRollout {
+        let (policy, pinned) = (&self.policy.object, barred(self.device));
+        DeviceRollout {
+            policy: policy.name().to_owned(),
+            policy_uid: policy.uid().to_owned(),
+            intent: pinned.map(|it| it.intent.clone()).unwrap_or_default(),
+            came_pinned: pinned.is_some(),
+            epoch,
+            ..DeviceRollout::default()
+        }
+    }
+
+    /// Whether its earlier intent may still be kept up, or brought back.
+    pub(crate) fn looks_back(&self, standing: &DeviceRollout) -> bool {
+        !standing.settled || self.errand().is_some()
     }
 
     /// When to look again, if sooner than for drift.
@@ -74,27 +88,55 @@ impl Orders<'_> {
         }
     }
 
-    fn turn(&self, ticket: u32, errand: &Errand, found: &Found, now: Timestamp) -> Turn {
-        let fresh = || Turn { ticket, during: self.status.wave_id(), since: whole_seconds(now), ..Turn::default() };
-        let mut turn = self.last_turn().filter(|turn| turn.ticket == ticket).cloned().unwrap_or_else(fresh);
+    /// None if an admission came to nothing.
+    fn turn(
+        &self,
+        standing: &DeviceRollout,
+        (ticket, errand): (u32, &Errand),
+        found: &Found,
+        now: Timestamp,
+    ) -> Option<Turn> {
         let progress = found.as_ref().map(|passage| passage.progress.as_ref());
-        match errand {
-            Errand::Rest => return turn,
-            Errand::Change { .. } if turn.outcome == Outcome::Skipped && !matches!(progress, Ok(Some(_))) => {
-                return turn;
-            }
-            Errand::Change { intent, .. } => (turn.outcome, turn.intent) = (Outcome::Changing, intent.clone()),
-            Errand::Restore if turn.outcome != Outcome::Restoring => {
-                (turn.outcome, turn.since) = (Outcome::Restoring, whole_seconds(now));
-            }
-            Errand::Restore | Errand::Watch => {}
-        }
+        let mut turn = match (self.last_turn().filter(|turn| turn.ticket == ticket), errand, &progress) {
+            (Some(turn), ..) => turn.clone(),
+            (None, Errand::Change { intent, .. }, Ok(Some(_))) => Turn {
+                ticket,
+                during: self.status.wave_id(),
+                intent: intent.clone(),
+                since: whole_seconds(now),
+                ..Turn::default()
+            },
+            (None, ..) => return None,
+        };
         let condition = match progress {
             Ok(Some(progress)) => self.condition(progress, found),
             Ok(None) => Condition::Failed("what it was like before is no longer on record".to_owned()),
             Err(why) => Condition::Unread(why.clone()),
         };
-        self.judge(turn, condition)
+        match errand {
+            Errand::Rest => return Some(turn),
+            Errand::Watch if turn.outcome.is_harmful() => return Some(self.convalesce(standing, turn, &condition)),
+            Errand::Restore if turn.outcome != Outcome::Restoring => {
+                (turn.outcome, turn.since) = (Outcome::Restoring, whole_seconds(now));
+            }
+            Errand::Change { .. } | Errand::Restore | Errand::Watch => {}
+        }
+        Some(self.judge(turn, condition))
+    }
+
+    /// A device counts as failed until someone has answered that with an edit or a retry, and it is well again.
+    fn convalesce(&self, standing: &DeviceRollout, turn: Turn, condition: &Condition) -> Turn {
+        let is_answered = !is_last_word(&self.status, standing, &turn);
+        match (turn.outcome, condition) {
+            (Outcome::Reached, _) | (_, Condition::Unread(_)) => turn,
+            // A device with no checkpoint has been replaced.
+            (_, Condition::Failed(_)) => Turn { outcome: Outcome::Recovered, doubt: None, ..turn },
+            (Outcome::Unreached, _) if turn.during.rollout > self.status.memory.retried_through => {
+                Turn { outcome: Outcome::Reached, doubt: None, ..turn }
+            }
+            (_, Condition::Well(_)) if is_answered => Turn { outcome: Outcome::Recovered, doubt: None, ..turn },
+            _ => turn,
+        }
     }
 
     fn condition(&self, Progress { left, health }: &Progress, found: &Found) -> Condition {
@@ -133,6 +175,7 @@ impl Orders<'_> {
             (_, Condition::Well(doubt)) => (Outcome::Changed, doubt),
             (Outcome::Changed, Condition::Ailing(why)) => (Outcome::Failed, Some(why)),
             (same, Condition::Ailing(why) | Condition::Unread(why)) if !is_overdue => (same, Some(why)),
+            (Outcome::Restoring, Condition::Unread(why)) => (Outcome::Unreached, Some(why)),
             (was, Condition::Ailing(why) | Condition::Unread(why) | Condition::Failed(why)) => {
                 (if was == Outcome::Restoring { Outcome::NotRestored } else { Outcome::Failed }, Some(why))
             }
@@ -158,10 +201,16 @@ impl Orders<'_> {
                 (Phase::Restoring, with("it is being restored", &it.doubt))
             }
             (Some(it), _) if is_soaking(status, it) => (Phase::Soaking, with("it is changed", &it.doubt)),
-            (Some(it), _) if is_hurt(status, it) && it.intent == standing.intent => match it.outcome {
-                Outcome::NotRestored => (Phase::Failed, with("it could not be restored", &it.doubt)),
-                _ => (Phase::Failed, failure.unwrap_or_default()),
-            },
+            (Some(it), _) if matches!(it.outcome, Outcome::Unreached | Outcome::Reached) => {
+                (Phase::Failed, with("it is restored once it can be reached", &it.doubt))
+            }
+            (Some(it), backlog)
+                if is_hurt(status, it) && (backlog.is_empty() || is_last_word(status, standing, it)) =>
+            {
+                let unrestored =
+                    (it.outcome == Outcome::NotRestored).then(|| with("it could not be restored", &it.doubt));
+                (Phase::Failed, unrestored.or(it.failure.clone()).unwrap_or_default())
+            }
             (_, Backlog::Settled | Backlog::Empty) => (Phase::Current, "no new intent is waiting".to_owned()),
             _ if is_pinned(status, standing) => {
                 (Phase::Pinned, with("its intent is kept out until it changes, or the rollout is retried", &failure))

@@ -33,12 +33,17 @@ struct Toy {
 
 impl Toy {
     fn run(&mut self, Gate { trial, .. }: Gate) -> Passage {
-        self.checkpoint.take_if(|(ticket, _)| trial.as_ref().is_none_or(|trial| trial.ticket != *ticket));
+        let is_wanted =
+            |ticket: &String| trial.iter().any(|it| it.ticket == *ticket || it.follows.as_ref() == Some(ticket));
+        self.checkpoint.take_if(|(ticket, _)| !is_wanted(ticket));
+        let own = trial.as_ref().map(|trial| trial.ticket.clone());
         let mut target = self.has;
         match trial {
             Some(Trial { ticket, errand: Errand::Change { intent, may_begin }, .. }) if intent == self.wants => {
-                self.checkpoint = self.checkpoint.take().or(may_begin.then_some((ticket, self.has)));
-                target = if self.checkpoint.is_some() { self.wants } else { self.has };
+                if may_begin {
+                    self.checkpoint = Some((ticket.clone(), self.checkpoint.as_ref().map_or(self.has, |it| it.1)));
+                }
+                target = if self.checkpoint.as_ref().is_some_and(|it| it.0 == ticket) { self.wants } else { self.has };
             }
             Some(Trial { errand: Errand::Restore, .. }) => target = self.checkpoint.as_ref().unwrap().1,
             _ => {}
@@ -47,7 +52,11 @@ impl Toy {
         let lost = Vec::from_iter(self.is_hurt().then(|| Sign::Link("uplink".into())));
         let progress = Progress { left: Backlog::Empty, health: Some(Health { lost, doubt: None }) };
         let backlog = if self.has == self.wants { Backlog::Settled } else { Backlog::Changes(1) };
-        Passage { intent: self.wants.into(), backlog, progress: self.checkpoint.as_ref().map(|_| progress) }
+        Passage {
+            intent: self.wants.into(),
+            backlog,
+            progress: self.checkpoint.as_ref().filter(|it| Some(&it.0) == own.as_ref()).map(|_| progress),
+        }
     }
 
     fn is_hurt(&self) -> bool {
@@ -97,10 +106,10 @@ impl World {
 
     /// An operator that dies after the run loses its report.
     fn visit(&mut self, index: usize, is_reported: bool) {
-        let (rollout, toy) = (self.status().rollout, &mut self.toys[index]);
+        let (epoch, toy) = (self.status().memory.epoch, &mut self.toys[index]);
         let device = toy.device.clone();
         let orders = Orders::new(&self.policy, &device, self.now);
-        let standing = orders.standing(&Ok(&toy.run(orders.gate())), rollout, self.now);
+        let standing = orders.standing(&Ok(&toy.run(orders.gate())), epoch, self.now);
         if is_reported {
             Arc::make_mut(&mut toy.device).status =
                 Some(DeviceStatus { rollout: Some(standing), ..Default::default() });
@@ -200,4 +209,42 @@ fn an_edit_for_one_device_does_not_free_a_halted_change() {
     world.toys[4].wants = "its own";
     let status = world.settle();
     assert_eq!((status.rollout, status.pinned, world.having(BAD), world.having("its own")), (2, 4, 1, 1));
+}
+
+#[test]
+fn a_retry_spares_the_partner_of_a_device_that_is_still_down() {
+    let mut world = World::new(0, 4, json!({}));
+    world.toys[..2].iter_mut().for_each(|toy| toy.is_allergic = true);
+    world.edit(BAD);
+    let halted = world.settle();
+    world.annotate(names::RETRY_ANNOTATION, halted.id);
+    assert!(world.settle().conditions[0].message.contains("d01 is left out: its partner d00 has failed"));
+    world.toys[..2].iter_mut().for_each(|toy| toy.is_allergic = false);
+    assert_eq!((world.settle().waiting, world.having(BAD)), (0, 4));
+}
+
+#[test]
+fn an_abort_also_stops_an_edit_that_came_during_the_rollout() {
+    let mut world = World::new(0, 4, json!({"approval": "EachWave"}));
+    world.edit("first");
+    let waiting = world.settle();
+    world.edit("second");
+    world.annotate(names::ABORT_ANNOTATION, waiting.id);
+    let status = world.settle();
+    assert_eq!((status.phase, status.rollout, status.pinned), (RolloutPhase::Aborted, 1, 4));
+}
+
+#[test]
+fn pins_pass_to_a_policy_that_is_created_anew_until_that_is_retried() {
+    let mut world = World::new(0, 4, json!({"onFailure": "Restore"}));
+    world.toys[0].is_allergic = true;
+    world.edit(BAD);
+    world.settle();
+    let policy = Arc::make_mut(&mut world.policy.object);
+    (policy.metadata.uid, policy.status) = (Some("another".into()), None);
+    let status = world.settle();
+    assert_eq!((status.rollout, status.pinned, world.having(BAD)), (0, 4, 0));
+    world.toys[0].is_allergic = false;
+    world.annotate(names::RETRY_ANNOTATION, status.id);
+    assert_eq!((world.settle().pinned, world.having(BAD)), (0, 4));
 }

@@ -122,7 +122,12 @@ fn history_lists_revisions_and_rollback_goes_to_one_and_back() {
     cluster.linecard(&["history", "vlans", "--revision", "1"]).succeeds(&["name: ONE"]);
     cluster.linecard(&["rollback", "vlans", "--to", "9"]).fails(&["no revision \"9\"", "vlans-v3"]);
 
+    cluster.linecard(&["hold", "sw1", "--reason", "a fix by hand"]).succeeds(&[]);
+    cluster.device("sw1").reaches("Ready");
+    switch.name_vlan(10, "FIX");
+    object.reaches("Held");
     cluster.linecard(&["rollback", "sw1"]).succeeds(&["pinned to vlans-v2"]);
+    cluster.linecard(&["hold", "sw1", "--release"]).succeeds(&[]);
     object.reaches("InSync");
     assert_eq!(switch.vlans(), ["10 TWO"]);
     let rows = parsed(cluster.linecard(&["history", "sw1", "-o", "json"]));

@@ -1,6 +1,7 @@
 //! New intent behind a RolloutPolicy.
 
 mod fleet;
+mod restoring;
 
 use jiff::{Timestamp, ToSpan};
 use linecard_e2e::{
@@ -50,7 +51,6 @@ fn a_waiting_device_has_its_drift_reverted_to_its_old_intent() {
 
     cluster.linecard(&["rollout", "status"]).succeeds(&["AwaitingApproval", "sw1", "Waiting", "1 waiting"]);
     cluster.linecard(&["rollout", "approve"]).succeeds(&["wave 1 of rollout 1 approved"]);
-    policy.reaches("Complete");
     cluster.linecard(&["rollout", "status", "--watch"]).succeeds(&["1 changed"]);
     assert_eq!(switch.vlans(), ["10 NEW", "30 COMES"]);
     cluster.object("DeviceConfig", "base-sw1").reaches("InSync");
@@ -214,4 +214,51 @@ fn deleting_the_namespace_lets_nothing_through() {
     cluster.kubectl(&["delete", "rolloutpolicy", "all", "--ignore-not-found"]).succeeds(&[]);
     switch.until("is let go", |stats| stats.open_sessions == 0);
     assert_eq!(switch.vlans(), ["10 OLD"]);
+}
+
+#[test]
+fn enforcing_an_adopted_fix_does_not_first_undo_it() {
+    let cluster = Cluster::shared();
+    let ([switch], policy) = gated(&cluster, &vlans(&["10 OLD", "20 OLD2"]), "approval: FirstWave");
+    let reporting = |intent: &[&str]| bundle(&vlans(intent)).with("template: {spec: {driftPolicy: report}}");
+    cluster.apply(reporting(&["10 OLD", "20 OLD2"])).until("is in sync", |status| status["inSync"] == 1);
+    switch.name_vlan(10, "FIX");
+    switch.name_vlan(20, "FIX2");
+    let (config, writes) = (cluster.object("DeviceConfig", "base-sw1"), switch.writes());
+    config.until("has drifted", |status| status["driftCount"] == 2);
+
+    cluster.apply(bundle(&vlans(&["10 FIX", "20 NEW2"])));
+    policy.reaches("AwaitingApproval");
+    switch.is_read_again();
+    assert_eq!((switch.writes(), &config.reports("AwaitingRollout")["driftCount"]), (writes, &1.into()));
+}
+
+#[test]
+fn a_device_that_was_paused_through_an_abort_is_pinned_too() {
+    let cluster = Cluster::shared();
+    let ([_first, second], policy) = gated(&cluster, &vlans(&["10 OLD"]), "approval: FirstWave");
+    cluster.device("sw2").edit("paused: true");
+    stands(&cluster, "sw2", "Blocked");
+    cluster.apply(bundle(&vlans(&["10 NEW"])));
+    policy.reaches("AwaitingApproval");
+    cluster.linecard(&["rollout", "abort"]).succeeds(&[]);
+    policy.reaches("Aborted");
+    cluster.device("sw2").edit("paused: false").reaches("Ready");
+    stands(&cluster, "sw2", "Pinned");
+    assert_eq!(second.vlans(), ["10 OLD"]);
+}
+
+#[test]
+fn a_later_edit_does_not_let_a_canary_pass_that_is_still_down() {
+    let cluster = Cluster::shared();
+    let ([canary, other], policy) = gated(&cluster, &vlans(&["10 OLD"]), "{}");
+    let intent =
+        |name: &str, shutdown: bool| vlans(&[format!("10 {name}")]) + &port("1/0/2", &format!("shutdown: {shutdown}"));
+    cluster.apply(bundle(&intent("OLD", true)));
+    policy.reaches("Halted");
+    cluster.apply(bundle(&intent("NEW", true)));
+    policy.until("halts again", |status| status["phase"] == "Halted" && status["rollout"] == 2).saying(&["lost link"]);
+    assert_eq!([canary.vlans(), other.vlans()], [["10 NEW"], ["10 OLD"]]);
+    cluster.apply(bundle(&intent("NEW", false)));
+    policy.until("is ready", |status| status["rollout"] == 3 && status.condition("Ready")["status"] == "True");
 }

@@ -16,6 +16,8 @@ pub(super) enum Refusal {
     Spelling(String),
     #[error("the provider derives it from {0}, so the edit has no one meaning there; edit it by hand")]
     Derived(String),
+    #[error("{0} sets it; edit it there")]
+    Elsewhere(String),
 }
 
 /// The patch of one object, leaf by leaf.
@@ -50,6 +52,7 @@ impl Adoption {
         let before = (self.object.clone(), self.operations.len());
         let adopted = match self.model {
             Model::Native => self.set_leaf(&path, observed.clone(), is_own),
+            Model::Common if !is_own => Err(Refusal::Elsewhere(leaf.owner.clone())),
             Model::Common => self.set_field(&leaf.field, parsed(&leaf.desired).ok().flatten(), observed.clone()),
         };
         match adopted {
@@ -73,6 +76,9 @@ impl Adoption {
         }
         let keys =
             || path.0.last().into_iter().flat_map(|step| &step.keys).map(|(name, key)| (name.clone(), key.to_value()));
+        if is_own && !path.is_entry() {
+            self.expect(&pointer);
+        }
         match observed {
             Some(value) => self.put("replace", &pointer, value),
             None if self.has_layers => {

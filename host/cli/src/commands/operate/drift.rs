@@ -122,6 +122,9 @@ fn patch_for<'a>(config: &'a DeviceConfig, refusals: &mut Vec<String>) -> Result
     if let Some(revision) = &config.spec.rollback_to {
         return Err(format!("it is pinned to {revision}, so an edit would have no effect"));
     }
+    if config.status.iter().flat_map(|status| &status.family_statuses).any(|family| family.plan.is_some()) {
+        return Err("it has changes waiting, which the patch could undo".to_owned());
+    }
     let source = &config.spec.source;
     let own_spec = if config.kind.is_typed() { json!(source.inline) } else { json!(config.spec) };
     let (kind, name, object, spec) = match config.controller() {

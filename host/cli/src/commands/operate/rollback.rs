@@ -49,7 +49,7 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<Exit> {
     let revisions: Vec<ConfigRevision> = records_of(&cluster, &config).await?;
     let revision = match &args.to {
         Some(typed) => revision_called(&revisions, typed),
-        None => previous(&config, &revisions).context("it has no earlier revision"),
+        None => previous(&config, &revisions),
     };
     let revision = revision.with_context(|| name.to_string())?.name();
     patch(&cluster, &config, &json!({"spec": {"rollbackTo": revision}})).await?;
@@ -58,11 +58,14 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<Exit> {
 }
 
 /// An edit that was never applied in full has no revision, and then the newest is the way back.
-fn previous<'a>(config: &DeviceConfig, revisions: &'a [ConfigRevision]) -> Option<&'a ConfigRevision> {
-    use linecard_api::Phase::{Drifted, InSync, Paused};
-    let status = config.status.as_ref()?;
-    let is_applied =
-        matches!(status.phase, InSync | Drifted | Paused) && status.observed_generation == config.metadata.generation;
-    let current = status.revision_digest.as_ref().filter(|_| is_applied);
-    revisions.iter().filter(|it| Some(&it.spec.digest) != current).max_by_key(|it| it.spec.number)
+fn previous<'a>(config: &DeviceConfig, revisions: &'a [ConfigRevision]) -> anyhow::Result<&'a ConfigRevision> {
+    use linecard_api::Phase::{Drifted, Held, InSync, Paused};
+    let status = config.status.as_ref().filter(|status| status.observed_generation == config.metadata.generation);
+    let current = match status {
+        Some(status) if status.family_statuses.iter().any(|family| family.plan.is_some()) => None,
+        Some(status) if matches!(status.phase, InSync | Drifted | Held | Paused) => status.revision_digest.as_ref(),
+        _ => bail!("there is no telling which revision the device has; name one with --to"),
+    };
+    let earlier = revisions.iter().filter(|revision| Some(&revision.spec.digest) != current);
+    earlier.max_by_key(|revision| revision.spec.number).context("it has no earlier revision")
 }

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{anyhow, bail, ensure};
-use linecard_api::{Device, DeviceRolloutPhase, RolloutPhase, RolloutPolicy, RolloutStage, RolloutStatus, names};
+use linecard_api::{
+    ConfigBundle, Device, DeviceConfig, DeviceRolloutPhase, RolloutPhase, RolloutPolicy, RolloutStage, RolloutStatus,
+    names,
+};
 use linecard_intent::did_you_mean;
 use serde::Serialize;
 use serde_json::json;
@@ -15,6 +18,7 @@ use crate::console::{self, Tone};
 use crate::output::{self, Cell, Table};
 
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
+const STILL_LOOKS: u32 = 5;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -114,7 +118,7 @@ fn order(command: &Command, policy: &RolloutPolicy) -> anyhow::Result<(serde_jso
         (Command::Abort { .. }, _) => {
             (annotate(names::RESTORE_ANNOTATION, &status.id), format!("{rollout} is being undone"))
         }
-        (Command::Retry(_), _) if status.rollout > 0 && (is_over || stage == RolloutStage::Halted) => {
+        (Command::Retry(_), _) if !status.id.is_empty() && (is_over || stage == RolloutStage::Halted) => {
             (annotate(names::RETRY_ANNOTATION, &status.id), "pins lifted".to_owned())
         }
         (Command::Retry(_) | Command::Status { .. }, _) => bail!("no rollout has stopped: {}", message(&status)),
@@ -145,14 +149,8 @@ struct Row<'a> {
 }
 
 async fn show(cluster: &Cluster, mut policy: RolloutPolicy, watch: bool, output: output::Args) -> anyhow::Result<Exit> {
-    let mut told = String::new();
-    while let Some(news) = watch.then(|| under_way(&policy)).flatten() {
-        if news != told {
-            console::complain(&news);
-            told = news;
-        }
-        tokio::time::sleep(WATCH_INTERVAL).await;
-        policy = find(cluster, Some(policy.name())).await?;
+    if watch {
+        policy = follow(cluster, policy).await?;
     }
     let (status, devices) = (policy.status.clone().unwrap_or_default(), cluster.devices(&[]).await?);
     let mut rows: Vec<_> = devices.iter().filter_map(|device| row(&policy, &status, device)).collect();
@@ -172,6 +170,34 @@ async fn show(cluster: &Cluster, mut policy: RolloutPolicy, watch: bool, output:
     })?;
     let is_done = ready(&status.conditions).is_some_and(|ready| ready.status == "True");
     Ok(if watch && !is_done { Exit::Differences } else { Exit::Success })
+}
+
+/// An edit or a command takes a moment to show, so the policy must be still for a few looks in a row.
+async fn follow(cluster: &Cluster, mut policy: RolloutPolicy) -> anyhow::Result<RolloutPolicy> {
+    let (mut told, mut still) = (String::new(), 0);
+    while still < STILL_LOOKS {
+        tokio::time::sleep(WATCH_INTERVAL).await;
+        policy = find(cluster, Some(policy.name())).await?;
+        let mut news = under_way(&policy);
+        still += 1;
+        if still == STILL_LOOKS && has_unseen_edits(cluster).await? {
+            news = Some("the operator has yet to see an edit".to_owned());
+        }
+        let Some(news) = news else { continue };
+        still = 0;
+        if news != told {
+            console::complain(&news);
+            told = news;
+        }
+    }
+    Ok(policy)
+}
+
+async fn has_unseen_edits(cluster: &Cluster) -> anyhow::Result<bool> {
+    let (bundles, configs): (Vec<ConfigBundle>, Vec<DeviceConfig>) = tokio::try_join!(cluster.list(), cluster.list())?;
+    let of_bundles = bundles.iter().map(|it| (&it.metadata, it.status.as_ref().and_then(|it| it.observed_generation)));
+    let of_configs = configs.iter().map(|it| (&it.metadata, it.status.as_ref().and_then(|it| it.observed_generation)));
+    Ok(of_bundles.chain(of_configs).any(|(it, seen)| it.deletion_timestamp.is_none() && it.generation != seen))
 }
 
 /// A line of progress, unless the rollout has ended or needs a person.

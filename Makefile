@@ -1,7 +1,7 @@
 CARGO_TARGET_DIR ?= $(CURDIR)/target
 export CARGO_TARGET_DIR
 
-.PHONY: demo demo-fabric test lint setup
+.PHONY: demo demo-fabric dist test lint setup
 
 # Shows the main job against a simulated switch and a real Kubernetes API server.
 demo: setup
@@ -19,6 +19,11 @@ test: setup
 	cargo build --locked --workspace --all-targets
 	cargo test --locked --workspace --no-fail-fast
 	cargo test --locked --workspace --no-fail-fast --manifest-path plugins/Cargo.toml --target-dir $(CARGO_TARGET_DIR)/plugins
+
+# A tarball and an OCI image, in dist/.
+dist: setup
+	cargo build --locked --release --bin linecard
+	python3 scripts/dist.py $(CARGO_TARGET_DIR)/release/linecard dist
 
 lint: setup
 	scripts/lint

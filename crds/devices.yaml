@@ -74,6 +74,9 @@ spec:
                 maxLength: 253
                 minLength: 1
                 type: string
+              agent:
+                description: "`linecard agent` on the switch does the reading and writing, and the operator does not contact the device."
+                type: boolean
               configPrereqs:
                 description: >-
                   The spec of a DeviceConfig that this Device owns, named <device>-prereqs and
@@ -582,7 +585,7 @@ spec:
             properties:
               conditions:
                 description: >-
-                  Ready, Reachable, Watching, StateKnown, DoubtfulIntent and
+                  Ready, Reachable, AgentAlive, Watching, StateKnown, DoubtfulIntent and
                   PrereqTeardownObserved.
                 items:
                   description: >-
@@ -797,8 +800,11 @@ spec:
               rollout:
                 description: Where it stands with its RolloutPolicy.
                 properties:
-                  afterRollout:
-                    description: The last rollout that had begun by then. The intent goes with a later one.
+                  camePinned:
+                    description: Whether another policy pinned that intent.
+                    type: boolean
+                  epoch:
+                    description: The policy's epoch by then.
                     minimum: 0
                     type: integer
                   intent:
@@ -825,6 +831,13 @@ spec:
                   policyUid:
                     description: The policy's UID.
                     type: string
+                  secretKeys:
+                    description: >-
+                      The keys of Secrets, as name/key, whose values its earlier intent may need. At
+                      most 128.
+                    items:
+                      type: string
+                    type: array
                   settled:
                     description: Whether the device has had that intent in full.
                     type: boolean
@@ -832,6 +845,10 @@ spec:
                     description: When that was first asked.
                     format: date-time
                     type: string
+                  skipped:
+                    description: The last admission that it let pass.
+                    minimum: 0
+                    type: integer
                   turn:
                     description: Its last part in a rollout.
                     properties:
@@ -862,7 +879,6 @@ spec:
                       outcome:
                         description: How it has gone.
                         enum:
-                        - Skipped
                         - Changing
                         - Changed
                         - Soaked
@@ -870,6 +886,9 @@ spec:
                         - Restoring
                         - Restored
                         - NotRestored
+                        - Unreached
+                        - Reached
+                        - Recovered
                         type: string
                       since:
                         description: When the change or the restoring began.
@@ -880,6 +899,12 @@ spec:
                         minimum: 0
                         type: integer
                     type: object
+                  unseenSince:
+                    description: >-
+                      The epoch since which its intent could not be looked at. What is found later
+                      may be that old.
+                    minimum: 0
+                    type: integer
                 type: object
             type: object
         required:

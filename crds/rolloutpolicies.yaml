@@ -370,13 +370,30 @@ spec:
                     - rollout
                     - wave
                     type: object
-                  pinnedThrough:
-                    description: Intent that was waiting when this rollout began is pinned.
+                  began:
+                    description: The epoch that this rollout began. It takes the intent of earlier ones.
+                    minimum: 0
+                    type: integer
+                  epoch:
+                    description: >-
+                      Counts beginnings, aborts and retries, to tell the intent that came before each
+                      from what came after.
+                    minimum: 0
+                    type: integer
+                  freed:
+                    description: The epoch that the last retry began.
+                    minimum: 0
+                    type: integer
+                  pinnedBefore:
+                    description: The intent of earlier epochs than this is pinned.
                     minimum: 0
                     type: integer
                   restores:
                     description: Whether every device that it changed is to be restored.
                     type: boolean
+                  retried:
+                    description: The id that it named.
+                    type: string
                   retriedThrough:
                     description: Devices that failed up to this rollout get another try.
                     minimum: 0

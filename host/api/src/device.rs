@@ -44,6 +44,9 @@ pub struct DeviceSpec {
     /// While true, the device is not contacted at all.
     #[serde(default, skip_serializing_if = "is_default")]
     pub paused: bool,
+    /// `linecard agent` on the switch does the reading and writing, and the operator does not contact the device.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub agent: bool,
     /// Find drift by polling alone. By default the operator also listens for changes, where the device announces them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub poll_only: bool,
@@ -119,7 +122,7 @@ pub struct DeviceStatus {
     /// The generation that this status describes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
-    /// Ready, Reachable, Watching, StateKnown, DoubtfulIntent and PrereqTeardownObserved.
+    /// Ready, Reachable, AgentAlive, Watching, StateKnown, DoubtfulIntent and PrereqTeardownObserved.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["type"]))]
     pub conditions: Vec<Condition>,

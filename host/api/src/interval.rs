@@ -40,6 +40,14 @@ impl TryFrom<String> for Interval {
     }
 }
 
+impl std::str::FromStr for Interval {
+    type Err = InvalidInterval;
+
+    fn from_str(text: &str) -> Result<Self, InvalidInterval> {
+        text.to_owned().try_into()
+    }
+}
+
 impl From<Interval> for String {
     fn from(interval: Interval) -> Self {
         interval.text

@@ -42,6 +42,11 @@ pub fn prerequisites(device: &str) -> String {
     suffixed(device, "prereqs")
 }
 
+/// Of the Secret, ConfigMap, Lease and account of a device's agent.
+pub fn agent(device: &str) -> String {
+    suffixed(device, "agent")
+}
+
 pub fn revision(config: &str, number: u32) -> String {
     suffixed(config, &format!("v{number}"))
 }

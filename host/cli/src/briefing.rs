@@ -163,6 +163,7 @@ impl Briefing {
             device: DeviceId { created, name: member.name() },
             login,
             known_host_key: device.status.as_ref().and_then(|status| status.host_key.clone()),
+            fence: Default::default(),
             expected: linecard_provision::expectation(device),
             lineup: member.lineup.clone(),
             approval: Approval::Any,

@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+pub(crate) mod agent;
 pub(crate) mod apply;
 pub(crate) mod completion;
 pub(crate) mod dhcp;

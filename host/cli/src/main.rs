@@ -27,7 +27,7 @@ use tracing_subscriber::EnvFilter;
 
 use crate::commands::operate::{drift, history, hold, rollback, rollout, status};
 use crate::commands::{
-    Exit, apply, completion, dhcp, fabric, import, operator, provider, render, snapshot, sync, validate,
+    Exit, agent, apply, completion, dhcp, fabric, import, operator, provider, render, snapshot, sync, validate,
 };
 use crate::diagnostics::Reported;
 
@@ -87,13 +87,17 @@ enum Command {
     Completion(completion::Args),
     /// Run the Kubernetes operator
     Operator(operator::Args),
+    /// Look after one Device from the switch itself
+    Agent(agent::Args),
 }
 
 #[tokio::main]
 async fn main() -> ExitCode {
     let Cli { command, color } = parse();
     console::choose_colour(color);
-    start_logging(if matches!(command, Command::Operator(_)) { "info" } else { "off" });
+    if !matches!(command, Command::Operator(_) | Command::Agent(_)) {
+        start_logging();
+    }
 
     let outcome = match command {
         Command::Validate(args) => validate::run(args).await,
@@ -116,6 +120,7 @@ async fn main() -> ExitCode {
         Command::Provider(command) => provider::run(command).await,
         Command::Completion(args) => completion::run(args, Cli::command()),
         Command::Operator(args) => operator::run(args).await,
+        Command::Agent(args) => agent::run(args).await,
     };
     let exit = outcome.and_then(|exit| console::finish().map(|()| exit)).unwrap_or_else(|error| {
         if !error.is::<Reported>() {
@@ -134,8 +139,9 @@ fn parse() -> Cli {
     Cli::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit())
 }
 
-fn start_logging(default_filter: &str) {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(default_filter));
+/// The operator and the agent start their own.
+fn start_logging() {
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("off"));
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(std::io::stderr)

@@ -62,6 +62,11 @@ fn unavailable(verb: &str, cause: &StoreError) -> Failure {
     Failure::new(FailureKind::LedgerUnavailable, format!("the device's ledger cannot be {verb}: {cause}"))
 }
 
+/// For a store whose writer may replace a ledger and not create one.
+pub fn blank_ledger() -> Result<Vec<u8>, StoreError> {
+    encode(&Ledger::default())
+}
+
 fn encode(ledger: &Ledger) -> Result<Vec<u8>, StoreError> {
     let mut packer = GzEncoder::new(Vec::new(), Compression::default());
     packer.write_all(&serde_json::to_vec(&Envelope { version: VERSION, ledger })?)?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use linecard_intent::{Failure, FailureKind, Scrubber};
 use linecard_sandbox::{Abilities, Feed, Link, Replay};
-use linecard_transport::{Deadline, Error, gnmi, https, netconf};
+use linecard_transport::{Deadline, Error, Fence, gnmi, https, netconf};
 use tokio::sync::Mutex;
 
 use crate::tape::Side;
@@ -15,6 +15,7 @@ use crate::{Endpoint, Job, Login, Tape};
 pub(crate) struct Connection {
     session: Session,
     tape: Option<Arc<Tape>>,
+    pub(crate) fence: Fence,
     pub(crate) host_key: Option<String>,
     pub(crate) address: String,
     /// What the transport can do by itself.
@@ -33,7 +34,7 @@ impl Connection {
     pub(crate) async fn open(job: &Job, remembered: Option<&str>, tape: Option<Arc<Tape>>) -> Result<Self, Error> {
         if let Some(Side::Play(replay, endpoint)) = tape.as_ref().map(|tape| &tape.side) {
             let (session, Endpoint { address, abilities }) = (Session::Replay(replay.clone()), endpoint.clone());
-            return Ok(Self { session, tape, host_key: None, address, abilities });
+            return Ok(Self { session, tape, fence: job.fence.clone(), host_key: None, address, abilities });
         }
         let dialled = match Self::dial(job, remembered).await {
             Err(Error::UntrustedCertificate { found, .. }) if remembered.is_none() && job.login.trusts_first_use() => {
@@ -41,7 +42,7 @@ impl Connection {
             }
             dialled => dialled,
         };
-        Ok(Self { tape, ..dialled? })
+        Ok(Self { tape, fence: job.fence.clone(), ..dialled? })
     }
 
     /// A second session to the same device.
@@ -49,6 +50,7 @@ impl Connection {
         Self::open(job, self.host_key.as_deref(), self.tape.clone()).await
     }
 
+    #[tracing::instrument(name = "login", skip_all)]
     async fn dial(job: &Job, remembered: Option<&str>) -> Result<Self, Error> {
         let certificate = remembered.filter(|_| job.login.trusts_first_use()).map(str::to_owned);
         match &job.login {
@@ -62,6 +64,7 @@ impl Connection {
                     abilities: Abilities { atomic, rollback_timer },
                     session: Session::Netconf(Arc::new(Mutex::new(session))),
                     tape: None,
+                    fence: Fence::closed(),
                 })
             }
             Login::Http(target) => {
@@ -79,7 +82,7 @@ impl Connection {
     /// For a transport with no steps of its own.
     fn plain(address: IpAddr, host_key: Option<String>, session: Session) -> Self {
         let abilities = Abilities { atomic: false, rollback_timer: false };
-        Self { session, tape: None, host_key, address: address.to_string(), abilities }
+        Self { session, tape: None, fence: Fence::closed(), host_key, address: address.to_string(), abilities }
     }
 
     pub(crate) fn endpoint(&self) -> Endpoint {
@@ -123,6 +126,7 @@ impl Connection {
             Session::Gnmi(session) => Link::gnmi(Arc::clone(session)),
             Session::Replay(replay) => Link::replaying(replay),
         };
+        let link = link.behind(&self.fence);
         match self.tape.as_ref().map(|tape| &tape.side) {
             Some(Side::Record(recorder)) => link.recorded_by(recorder),
             _ => link,
@@ -136,7 +140,12 @@ impl Connection {
         }
     }
 
+    #[tracing::instrument(name = "step", skip(self))]
     pub(crate) async fn take(&self, step: Step) -> Result<(), Error> {
+        // Tidying up after ourselves needs no right to write.
+        if !matches!(step, Step::Abort | Step::Unlock) {
+            self.fence.pass()?;
+        }
         match &self.session {
             Session::Netconf(session) => {
                 let mut session = session.lock().await;
@@ -204,7 +213,7 @@ impl Announcements {
 }
 
 /// A transport that lacks a step takes it by doing nothing.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
     Lock,
     Commit(Option<Duration>),

@@ -6,11 +6,12 @@ mod sighting;
 mod sitting;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use linecard_intent::{Checked, Claim, Failure, FingerprintKey, Ledger, Model, Scrubber, Secrets, Vault};
+use linecard_intent::{Checked, Claim, Failure, FailureKind, FingerprintKey, Ledger, Model, Scrubber, Secrets, Vault};
 use linecard_sandbox::Link;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
@@ -24,8 +25,11 @@ use crate::line::{Dialler, Line};
 use crate::lookout::Pacing;
 use crate::memo::Memo;
 use crate::run::{Agenda, NewIntent, Outcome, report};
+use crate::turnstile::Turnstile;
 use crate::twins::{Switch, Twins};
-use crate::{Alarm, Contact, DeviceId, Errand, Gate, Job, LedgerStore, Lineup, Passage, Reading, Report, Tape, Watch};
+use crate::{
+    Alarm, Contact, DeviceId, Errand, Fence, Gate, Job, LedgerStore, Lineup, Passage, Reading, Report, Tape, Watch,
+};
 
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(120);
@@ -34,6 +38,7 @@ pub struct Engine {
     key: FingerprintKey,
     slots: Mutex<HashMap<DeviceId, Arc<tokio::sync::Mutex<Slot>>>>,
     twins: Mutex<Twins>,
+    logins: Turnstile,
     tape: Option<Arc<Tape>>,
 }
 
@@ -46,11 +51,17 @@ struct Slot {
     memo: Option<Memo>,
     pacing: Pacing,
     failures_in_a_row: u32,
+    /// The fence whose predecessor has been waited out.
+    term: Fence,
 }
 
 impl Engine {
     pub fn new(key: FingerprintKey) -> Self {
-        Self { key, slots: Mutex::default(), twins: Mutex::default(), tape: None }
+        Self { key, slots: Mutex::default(), twins: Mutex::default(), logins: Turnstile::default(), tape: None }
+    }
+
+    pub fn with_logins_per_second(self, limit: NonZeroU32) -> Self {
+        Self { logins: Turnstile::new(limit), ..self }
     }
 
     /// An engine for one device, whose session goes onto `tape` or comes from it.
@@ -65,7 +76,7 @@ impl Engine {
 
     /// What a revision of `claim` stores: its merged intent, with references in place of Secret values.
     pub async fn snapshot(&self, job: &Job, claim: &Claim) -> Map<String, Value> {
-        let mut vault = Vault::for_a_revision(self.key.clone());
+        let mut vault = Vault::for_a_revision(self.key_for(&job.device));
         if claim.model == Model::Common {
             let document = claim.fragment(&job.secrets, &mut vault).ok().flatten().map(|fragment| fragment.document);
             return document.and_then(|it| vault.with_references(it).as_object().cloned()).unwrap_or_default();
@@ -162,6 +173,11 @@ impl Engine {
         self.twins.lock().note(device, Switch::Serial { platform: platform.to_owned(), serial: serial.to_owned() });
     }
 
+    /// Fails when an older Device is known to be the same switch.
+    pub fn ensure_oldest(&self, device: &DeviceId) -> Result<(), Failure> {
+        self.twins.lock().ensure_oldest(device)
+    }
+
     /// Closes a device's session. It still counts as the switch that it was.
     pub async fn hang_up(&self, device: &DeviceId) {
         let slot = self.slots.lock().get(device).cloned();
@@ -189,6 +205,10 @@ impl Engine {
         closing.collect::<JoinSet<()>>().join_all().await;
     }
 
+    pub fn key_for(&self, device: &DeviceId) -> FingerprintKey {
+        self.key.for_device(&device.name)
+    }
+
     fn slot(&self, device: &DeviceId) -> Arc<tokio::sync::Mutex<Slot>> {
         Arc::clone(self.slots.lock().entry(device.clone()).or_default())
     }
@@ -209,9 +229,12 @@ impl Engine {
         }
         slot.memo = None;
 
-        let mut vault = Vault::new(self.key.clone(), scrubber_for(job));
+        let mut vault = Vault::new(self.key_for(&job.device), scrubber_for(job));
         let checked = check(&job.lineup, &job.claims, &job.secrets, &mut vault).await;
-        let books = match books.and_then(|mut books| books.open(job).map(|()| books)) {
+        let books = match books.and_then(|mut books| {
+            books.open(job)?;
+            slot.outlast_predecessor(job, &books.ledger).map(|()| books)
+        }) {
             Ok(books) => books,
             Err(failure) => return (unrecorded(job, &checked, Outcome::failed(failure)), None),
         };
@@ -274,6 +297,7 @@ impl Engine {
         let (mut line, link) = match kept {
             Some(kept) => kept,
             None => {
+                self.logins.pass().await;
                 let remembered = ledger.host_key.as_deref().or(job.known_host_key.as_deref());
                 with_link(slot.dialler.dial(job, remembered, self.tape.clone(), scrubber).await?)
             }
@@ -299,6 +323,17 @@ impl Engine {
 }
 
 impl Slot {
+    /// A reading cannot be trusted while a write from whoever held the Lease before may still land.
+    fn outlast_predecessor(&mut self, job: &Job, ledger: &Ledger) -> Result<(), Failure> {
+        let idle = job.login.deadlines().idle;
+        if self.term != job.fence && job.fence.was_seized_within(idle) && ledger.has_pending() {
+            let message = format!("the last holder of the Lease left a write pending, which is given {idle:?} to end");
+            return Err(Failure::new(FailureKind::Busy, message));
+        }
+        self.term = job.fence.clone();
+        Ok(())
+    }
+
     async fn take_line(&mut self, job: &Job) -> Option<(Line, Link)> {
         if !self.line.as_ref()?.serves(job).await {
             self.hang_up().await;

@@ -2,8 +2,9 @@
 
 use jiff::Timestamp;
 use linecard_intent::{Failure, FailureKind, Ledger};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Expectation {
     pub serial: String,
     /// When it last went through first boot, if it has.

@@ -1,18 +1,19 @@
 //! Keeping new intent from a device until a rollout lets it through.
 
 use linecard_intent::{Cause, Checked, Failure, FailureKind, Fate, Health};
+use serde::{Deserialize, Serialize};
 
 use crate::{ClaimReport, Contact, FamilyReport, Phase, Report};
 
 /// Intent is named by [`Passage::intent`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Gate {
     pub passes: Passes,
     pub trial: Option<Trial>,
 }
 
 /// The intent that needs no admission.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Passes {
     Nothing,
     /// What the device has had in full, and is owed again if it is replaced.
@@ -21,7 +22,7 @@ pub enum Passes {
 }
 
 /// The device's part in a rollout. Its checkpoint is kept for as long as gates have this.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Trial {
     pub ticket: String,
     /// An earlier trial that the device has not recovered from. Its checkpoint is then the one to hold it against.
@@ -30,7 +31,7 @@ pub struct Trial {
     pub reads_state: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Errand {
     /// Takes a checkpoint if it may, and applies this intent once it has one.
     Change {
@@ -45,7 +46,7 @@ pub enum Errand {
 }
 
 /// What a run behind a gate found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Passage {
     /// A digest of all that the claims ask for. A claim with a fault counts as what it last asked.
     pub intent: String,
@@ -55,7 +56,7 @@ pub struct Passage {
 }
 
 /// What lies between a device and its intent, drift aside.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Backlog {
     /// Every claim has been given all that it asks for.
     Settled,
@@ -68,7 +69,7 @@ pub enum Backlog {
     Unknown(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
     /// What is left of the errand.
     pub left: Backlog,

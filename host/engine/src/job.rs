@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use linecard_intent::{Absentees, Claim, Hold, Secrets};
-use linecard_transport::Login;
+use linecard_transport::{Fence, Login};
+use serde::{Deserialize, Serialize};
 
 use crate::{Expectation, Lineup};
 
 /// Tells a device from every other that the engine serves.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct DeviceId {
     /// Of two Devices that are one switch, the one created first is written.
     pub created: Timestamp,
@@ -25,7 +26,7 @@ pub enum Mode {
 }
 
 /// Which providers may change a family that was in sync under another provider.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Approval {
     Any,
     Digests(BTreeSet<String>),
@@ -48,6 +49,7 @@ pub struct Job {
     pub secrets: Secrets,
     pub holds: Vec<Hold>,
     pub mode: Mode,
+    pub fence: Fence,
     /// A person started this run, so what the device refused a moment ago is tried again at once.
     pub attended: bool,
 }

@@ -25,15 +25,17 @@ mod run;
 mod snapshot;
 mod store;
 mod tape;
+mod turnstile;
 mod twins;
 
+pub use books::blank_ledger;
 pub use engine::Engine;
 pub use expectation::Expectation;
 pub use gate::{Backlog, Errand, Gate, Passage, Passes, Progress, Trial};
 pub use import::Imported;
 pub use job::{Approval, DeviceId, Job, Mode};
 pub use linecard_intent::{Absentees, Checked};
-pub use linecard_transport::Login;
+pub use linecard_transport::{Fence, Login};
 pub use lineup::{Lineup, LineupError, Provider};
 pub use lookout::{Alarm, Watch};
 pub use reading::Reading;

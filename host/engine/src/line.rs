@@ -34,7 +34,8 @@ pub(crate) struct Line {
 
 impl Line {
     pub(crate) async fn serves(&self, job: &Job) -> bool {
-        self.login == job.login && self.connection.follows_scheme_of(job) && self.connection.is_open().await
+        let is_same = self.login == job.login && self.connection.fence == job.fence;
+        is_same && self.connection.follows_scheme_of(job) && self.connection.is_open().await
     }
 
     /// Asks the platform's provider about the device, unless that same provider already was.

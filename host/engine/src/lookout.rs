@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use linecard_intent::{Failure, Scrubber};
 use linecard_sandbox::Feed;
+use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep};
 use tokio_util::task::AbortOnDropHandle;
@@ -30,7 +31,7 @@ const LONGEST_PAUSE: Duration = Duration::from_mins(15);
 /// Asks for a run of the device.
 pub type Alarm = Arc<dyn Fn() + Send + Sync>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Watch {
     /// There is no session, nothing to watch, or nothing that the provider can watch.
     Idle,

@@ -6,8 +6,9 @@ use std::time::Duration;
 use linecard_intent::{
     Cause, Conflict, Difference, Failure, Fate, Field, LeftBehind, ObjectName, Path, Problem, Source,
 };
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
     pub contact: Contact,
     /// In the order of the job's claims.
@@ -17,7 +18,7 @@ pub struct Report {
     pub retry_after: Option<Duration>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Contact {
     /// No claim had anything to read or write.
     NotNeeded,
@@ -26,7 +27,7 @@ pub enum Contact {
     Failed(Failure),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
     pub host_key: Option<String>,
     pub release: Option<String>,
@@ -35,7 +36,7 @@ pub struct Identity {
 }
 
 /// Ordered from best to worst, so a claim is in the worst phase of its families.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Phase {
     InSync,
     Paused,
@@ -50,7 +51,7 @@ pub enum Phase {
     Failed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ClaimReport {
     pub object: ObjectName,
     pub phase: Phase,
@@ -70,7 +71,7 @@ pub struct ClaimReport {
     pub released: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FamilyReport {
     pub family: String,
     pub phase: Phase,
@@ -95,7 +96,7 @@ impl FamilyReport {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fallback {
     /// Families are written one by one.
     Transaction,
@@ -106,7 +107,7 @@ pub enum Fallback {
 }
 
 /// The writes of one run for one claim, for the audit trail.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attempt {
     pub families: Vec<String>,
     /// The changes sent. An entry that is created or removed counts once, with all that is in it.

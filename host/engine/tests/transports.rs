@@ -37,6 +37,7 @@ async fn job(style: &str, login: Login) -> Job {
         device: DeviceId { created: Timestamp::UNIX_EPOCH, name: "default/leaf1".into() },
         login,
         known_host_key: None,
+        fence: Default::default(),
         expected: None,
         lineup: Lineup::assemble("courier", [Provider::new("courier", component, terms, 0).unwrap()]).unwrap(),
         approval: Approval::Any,

@@ -16,7 +16,7 @@ pub enum Impact {
 }
 
 /// One leaf that differs. `None` stands for absent.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Change {
     pub path: Path,
     pub before: Option<Value>,

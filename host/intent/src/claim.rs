@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::common::{Fragment, WHOLE_LAYER};
 use crate::{Field, ObjectName, Path, Problem, Vault};
 
 /// The layers of intent, lowest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Rank {
     Defaults,
     DeviceGroup,
@@ -24,7 +25,7 @@ pub enum Rank {
 }
 
 /// Where a layer was written.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin {
     pub object: ObjectName,
     pub rank: Rank,
@@ -39,7 +40,7 @@ impl Origin {
 }
 
 /// The terms in which intent is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Model {
     /// The families of the device's provider.
     #[default]
@@ -48,14 +49,14 @@ pub enum Model {
 }
 
 /// One object's share of a claim's intent: a document for each family, or the sections of the common model.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Layer {
     pub origin: Origin,
     pub families: Map<String, Value>,
 }
 
 /// What to do about a leaf that changed on the device, laxest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum DriftPolicy {
     Pause,
     Report,
@@ -63,7 +64,7 @@ pub enum DriftPolicy {
     Revert,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Policy {
     pub drift: DriftPolicy,
     pub dry_run: bool,
@@ -82,7 +83,7 @@ pub struct Policy {
 }
 
 /// Where a claim is in its life.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Stage {
     #[default]
     Active,
@@ -93,7 +94,7 @@ pub enum Stage {
 }
 
 /// One object aimed at one device. A claim that is absent from a run lets go of its leaves.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Claim {
     pub object: ObjectName,
     /// Tells an object from an earlier one of the same name. Empty for files.
@@ -156,7 +157,7 @@ impl Claim {
 }
 
 /// Keeps Linecard's hands off a device, or part of one, for a while.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hold {
     /// Starts with the family. Empty for the whole device.
     pub path: Path,
@@ -176,14 +177,14 @@ impl Hold {
 }
 
 /// One key of a Secret in the device's namespace.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SecretKeyRef {
     pub name: String,
     pub key: String,
 }
 
 /// The Secret values that a device's claims refer to, or why each cannot be had.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Secrets {
     /// The device's namespace. A reference that names another is refused.
     pub namespace: String,

@@ -32,6 +32,11 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    /// Whether a write may or may not have reached the device.
+    pub fn has_pending(&self) -> bool {
+        self.families.values().flat_map(|family| family.leaves.values()).any(|entry| entry.pending.is_some())
+    }
+
     /// Starts afresh for a switch that has taken the place of the one on record.
     pub fn replace_device(&mut self) {
         (self.timer, self.checkpoint) = (None, None);

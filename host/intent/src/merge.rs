@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
@@ -13,7 +14,7 @@ use crate::validate::{Extent, faults};
 use crate::{Field, Origin, Path, Problem, Segment, Shape, Step, Vault};
 
 /// Where a leaf was set.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     pub origin: Arc<Origin>,
     pub field: Field,

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::{Change, ObjectName, Path, display};
 
 /// Why a leaf differs from the device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
     /// The intent is not what was last applied.
     Intent,
@@ -21,7 +21,7 @@ pub enum Cause {
 }
 
 /// What is done about a difference.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fate {
     /// Written and verified in this run.
     Applied,
@@ -63,7 +63,7 @@ impl fmt::Display for Fate {
 }
 
 /// A change, with its secrets sealed, and what became of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
     pub change: Change,
     pub cause: Cause,
@@ -121,7 +121,7 @@ impl Failure {
 }
 
 /// A leaf that an older claim wants otherwise.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conflict {
     pub path: Path,
     pub wanted: Value,

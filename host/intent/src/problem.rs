@@ -23,14 +23,14 @@ impl fmt::Display for ObjectName {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Segment {
     Member(String),
     Index(usize),
 }
 
 /// A place in an object, as it was written. Reads as `spec.source.inline.vlan.vlans[2].id`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Field(pub Vec<Segment>);
 
 impl Field {
@@ -62,7 +62,7 @@ impl fmt::Display for Field {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum ProblemKind {
     /// What is written cannot be right.
     Invalid,
@@ -72,7 +72,7 @@ pub enum ProblemKind {
     Awaited,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, thiserror::Error)]
 #[error("{object}: {field}: {message}")]
 pub struct Problem {
     pub object: ObjectName,

@@ -45,7 +45,9 @@ impl fmt::Display for Fingerprint {
 /// allow guessing at weak secrets.
 #[derive(Clone)]
 pub struct FingerprintKey {
+    bytes: [u8; Self::BYTES],
     mac: Hmac<Sha256>,
+    is_master: bool,
     /// Values, as JSON, that stand in for secrets which were sealed under another key.
     pub(crate) stand_ins: Arc<BTreeMap<String, Fingerprint>>,
 }
@@ -56,7 +58,24 @@ impl FingerprintKey {
     pub fn new(bytes: [u8; Self::BYTES]) -> Self {
         let mut block = [0; 64];
         block[..Self::BYTES].copy_from_slice(&bytes);
-        Self { mac: Hmac::new(&block.into()), stand_ins: Arc::default() }
+        Self { bytes, mac: Hmac::new(&block.into()), is_master: false, stand_ins: Arc::default() }
+    }
+
+    /// A key from which each device gets its own, so that the one an agent is given opens nothing of another's.
+    pub fn master(bytes: [u8; Self::BYTES]) -> Self {
+        Self { is_master: true, ..Self::new(bytes) }
+    }
+
+    pub fn for_device(&self, name: &str) -> Self {
+        if !self.is_master {
+            return self.clone();
+        }
+        let bytes = self.mac.clone().chain_update("device ").chain_update(name).finalize().into_bytes();
+        Self { stand_ins: self.stand_ins.clone(), ..Self::new(bytes.into()) }
+    }
+
+    pub fn expose(&self) -> [u8; Self::BYTES] {
+        self.bytes
     }
 
     fn fingerprint(&self, value: &Value) -> Fingerprint {

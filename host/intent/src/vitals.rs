@@ -39,7 +39,7 @@ pub struct Vitals {
 }
 
 /// How a device compares with an earlier reading.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Health {
     pub lost: Vec<Sign>,
     /// Why more may have been lost.

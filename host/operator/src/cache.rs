@@ -11,13 +11,13 @@ mod watch;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use futures::channel::mpsc::{UnboundedSender, unbounded};
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use kube::api::DynamicObject;
 use linecard_api::fabric::WrittenSpec;
 use linecard_api::{
-    BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, OperationSpec,
-    ProviderSpec, Role, RolloutSpec, TemplateSpec,
+    BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DevicePhase, DeviceSpec, InterfaceGroupSpec, Kind,
+    OperationSpec, ProviderSpec, Role, RolloutSpec, TemplateSpec,
 };
 use parking_lot::{RwLock, RwLockReadGuard};
 
@@ -25,7 +25,11 @@ pub(crate) use self::reach::{Cached, Selects};
 use self::reach::{Reach, Watched};
 pub(crate) use self::shelf::{Key, Shelf};
 pub(crate) use self::stored::Stored;
-pub(crate) use self::watch::watch;
+pub(crate) use self::watch::{Scope, watch};
+use crate::queue::{Changes, Lane};
+use crate::shard::Shard;
+
+type Queue = UnboundedSender<(Key, Lane)>;
 
 /// Whether a kind's CustomResourceDefinition is there to stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +54,7 @@ pub(crate) struct World {
     pub(crate) fabric: Shelf<Stored<WrittenSpec>>,
     pub(crate) config_maps: Shelf<ConfigMap>,
     pub(crate) secrets: Shelf<Secret>,
+    pub(crate) shard: Shard,
     pub(crate) definitions: BTreeMap<&'static Kind, Definition>,
     /// The configs aimed at each device, whether or not it exists.
     aimed: HashMap<Key, BTreeSet<Key>>,
@@ -69,29 +74,42 @@ impl World {
     }
 }
 
+/// What one watch covers.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Listing {
+    kind: &'static str,
+    /// None for the whole cluster.
+    namespace: Option<String>,
+}
+
+impl Listing {
+    fn covers(&self, key: &Key) -> bool {
+        key.kind == self.kind && self.namespace.as_ref().is_none_or(|namespace| *namespace == key.namespace)
+    }
+}
+
 /// Objects that need a run.
 pub(crate) struct Work {
-    pub(crate) devices: UnboundedReceiver<Key>,
-    pub(crate) bundles: UnboundedReceiver<Key>,
-    pub(crate) providers: UnboundedReceiver<Key>,
-    pub(crate) operations: UnboundedReceiver<Key>,
-    pub(crate) rollouts: UnboundedReceiver<Key>,
-    pub(crate) fabrics: UnboundedReceiver<Key>,
+    pub(crate) devices: Changes<Key>,
+    pub(crate) bundles: Changes<Key>,
+    pub(crate) providers: Changes<Key>,
+    pub(crate) operations: Changes<Key>,
+    pub(crate) rollouts: Changes<Key>,
+    pub(crate) fabrics: Changes<Key>,
     /// Devices whose state is to be read.
-    pub(crate) observations: UnboundedReceiver<Key>,
+    pub(crate) observations: Changes<Key>,
 }
 
 pub(crate) struct Cache {
     world: RwLock<World>,
-    /// The kinds that are yet to be listed.
-    unlisted: tokio::sync::watch::Sender<BTreeSet<&'static str>>,
-    devices: UnboundedSender<Key>,
-    bundles: UnboundedSender<Key>,
-    providers: UnboundedSender<Key>,
-    operations: UnboundedSender<Key>,
-    rollouts: UnboundedSender<Key>,
-    fabrics: UnboundedSender<Key>,
-    observations: UnboundedSender<Key>,
+    unlisted: tokio::sync::watch::Sender<BTreeSet<Listing>>,
+    devices: Queue,
+    bundles: Queue,
+    providers: Queue,
+    operations: Queue,
+    rollouts: Queue,
+    fabrics: Queue,
+    observations: Queue,
 }
 
 impl Cache {
@@ -121,6 +139,11 @@ impl Cache {
                 observations: observations.1,
             },
         )
+    }
+
+    pub(crate) fn of_shard(self, shard: Shard) -> Self {
+        self.world.write().shard = shard;
+        self
     }
 
     pub(crate) fn read(&self) -> RwLockReadGuard<'_, World> {
@@ -173,22 +196,22 @@ impl Cache {
         self.file::<T>(&mut self.world.write(), object.key(), None);
     }
 
-    /// Replaces all objects of one kind, in one step.
-    fn relist<T: Watched>(&self, kind: &'static str, objects: Vec<T>) {
+    /// Replaces all the objects of one watch, in one step.
+    fn relist<T: Watched>(&self, listing: &Listing, objects: Vec<T>) {
         let mut world = self.world.write();
         let listed: HashSet<Key> = objects.iter().map(T::key).collect();
-        let known = T::shelf(&mut world).keys().filter(|key| key.kind == kind && !listed.contains(key));
+        let known = T::shelf(&mut world).keys().filter(|key| listing.covers(key) && !listed.contains(key));
         for key in known.cloned().collect::<Vec<_>>() {
             self.file::<T>(&mut world, key, None);
         }
         for object in objects {
             self.file(&mut world, object.key(), Some(object));
         }
-        self.set_listed(kind, true);
+        self.set_listed(listing, true);
     }
 
-    fn set_listed(&self, kind: &'static str, listed: bool) {
-        self.unlisted.send_if_modified(|kinds| if listed { kinds.remove(kind) } else { kinds.insert(kind) });
+    fn set_listed(&self, listing: &Listing, listed: bool) {
+        self.unlisted.send_if_modified(|all| if listed { all.remove(listing) } else { all.insert(listing.clone()) });
     }
 
     fn file_if_newer<T: Watched>(&self, world: &mut World, object: T) {
@@ -202,26 +225,52 @@ impl Cache {
     fn file<T: Watched>(&self, world: &mut World, key: Key, object: Option<T>) {
         let new = object.map(Arc::new);
         let old = T::shelf(world).set(key, new.clone());
+        // What is found at the start is no news, and must not hold up what is.
+        let lane = if self.unlisted.borrow().is_empty() { Lane::Urgent } else { Lane::Routine };
         for key in T::reach(world, Reach { old: old.as_deref(), new: new.as_deref() }) {
             if key.kind == Role::Device.native().name {
                 *world.unvisited.entry(key.clone()).or_default() += 1;
             }
-            self.wake(key);
+            self.send(key, lane);
         }
     }
 
     /// Runs the chosen devices again.
     pub(crate) fn wake_devices(&self, chosen: impl Fn(&Device) -> bool) {
         let world = self.read();
-        world.devices.all().filter(|it| chosen(&it.object)).for_each(|it| self.wake(Key::of(&it.object)));
+        world
+            .devices
+            .all()
+            .filter(|it| chosen(&it.object))
+            .for_each(|it| self.send(Key::of(&it.object), Lane::Routine));
+    }
+
+    /// For a new leader, which let every change pass while it stood by.
+    pub(crate) fn wake_all(&self) {
+        let mut world = self.world.write();
+        let devices: BTreeSet<Key> = world.devices.keys().chain(world.aimed.keys()).cloned().collect();
+        devices.iter().for_each(|device| *world.unvisited.entry(device.clone()).or_default() += 1);
+        let World { bundles, providers, operations, rollouts, .. } = &*world;
+        let others = bundles.keys().chain(providers.keys()).chain(operations.keys()).chain(rollouts.keys());
+        let fabrics: BTreeSet<Key> = world.fabric.keys().map(|key| Key::fabric(&key.namespace)).collect();
+        devices.iter().chain(others).chain(&fabrics).for_each(|key| self.send(key.clone(), Lane::Routine));
     }
 
     pub(crate) fn observe(&self, device: Key) {
         // The queue is closed only when the operator is stopping.
-        let _ = self.observations.unbounded_send(device);
+        let _ = self.observations.unbounded_send((device, Lane::Urgent));
+    }
+
+    pub(crate) fn is_unreachable(&self, device: &Key) -> bool {
+        let phase = self.read().devices.get(device).and_then(|it| Some(it.object.status.as_ref()?.phase));
+        phase == Some(DevicePhase::Unreachable)
     }
 
     pub(crate) fn wake(&self, key: Key) {
+        self.send(key, Lane::Urgent);
+    }
+
+    fn send(&self, key: Key, lane: Lane) {
         let queue = match key.kind {
             kind if kind == Role::Device.native().name => &self.devices,
             kind if kind == Role::Provider.native().name => &self.providers,
@@ -231,7 +280,7 @@ impl Cache {
             _ => &self.bundles,
         };
         // A queue is closed only when the operator is stopping.
-        let _ = queue.unbounded_send(key);
+        let _ = queue.unbounded_send((key, lane));
     }
 }
 

@@ -9,11 +9,13 @@ use serde_json::{Value, json};
 
 use crate::Error;
 use crate::cache::{Cache, Cached};
+use crate::shard::Charge;
 
 #[derive(Clone)]
 pub(crate) struct Cluster {
     pub(crate) client: Client,
     pub(crate) cache: Arc<Cache>,
+    pub(crate) charge: Arc<Charge>,
 }
 
 pub(crate) fn resource(kind: &Kind) -> ApiResource {
@@ -21,6 +23,11 @@ pub(crate) fn resource(kind: &Kind) -> ApiResource {
 }
 
 impl Cluster {
+    /// A run that has outlived its Lease would write what is no longer so.
+    pub(crate) fn ensure_leader(&self) -> Result<(), Error> {
+        self.charge.is_leader().then_some(()).ok_or(Error::LeaseLost)
+    }
+
     fn typed<S: Spec>(&self, kind: &'static Kind, namespace: &str) -> Api<Object<S>> {
         Api::namespaced_with(self.client.clone(), namespace, &kind)
     }
@@ -54,18 +61,21 @@ impl Cluster {
     }
 
     pub(crate) async fn create<S: Spec>(&self, object: &Object<S>) -> Result<Object<S>, Error> {
+        self.ensure_leader()?;
         let api = self.typed(object.kind, object.namespace());
         api.create(&Default::default(), object).await.map_err(Error::api("create", object.kind.name, object.name()))
     }
 
     /// Fails with a conflict unless the object's resourceVersion is still current.
     pub(crate) async fn replace<S: Spec>(&self, object: &Object<S>) -> Result<Object<S>, Error> {
+        self.ensure_leader()?;
         let (api, name) = (self.typed(object.kind, object.namespace()), object.name());
         api.replace(name, &Default::default(), object).await.map_err(Error::api("update", object.kind.name, name))
     }
 
     /// Deletes this very object, never a later one of the same name.
     pub(crate) async fn delete<S: Spec>(&self, object: &Object<S>) -> Result<(), Error> {
+        self.ensure_leader()?;
         let preconditions = Preconditions { uid: object.metadata.uid.clone(), resource_version: None };
         let params = DeleteParams::default().preconditions(preconditions);
         let deleted = self.untyped(object.kind, object.namespace()).delete(object.name(), &params).await;
@@ -96,6 +106,7 @@ impl Cluster {
         if object.status.as_ref() == Some(status) {
             return Ok(());
         }
+        self.ensure_leader()?;
         let steps = json!([guard, { "op": "add", "path": "/status", "value": status }]);
         let request = async {
             let patch = Patch::<()>::Json(serde_json::from_value(steps).map_err(kube::Error::SerdeError)?);
@@ -109,6 +120,7 @@ impl Cluster {
 
     /// Fails with a conflict if the object has changed since it was read.
     pub(crate) async fn set_finalizers<S: Cached>(&self, object: &Object<S>, names: Vec<&str>) -> Result<(), Error> {
+        self.ensure_leader()?;
         let metadata = json!({ "resourceVersion": object.metadata.resource_version, "finalizers": names });
         let patch = Patch::<Value>::Merge(json!({ "metadata": metadata }));
         let written =

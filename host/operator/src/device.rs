@@ -4,15 +4,18 @@
 //! the engine, and tells each object how it went.
 
 mod catalog;
+mod delegate;
+mod findings;
 mod first_boot;
 mod gate;
 mod gather;
 mod history;
 mod observe;
 mod operation;
-mod pace;
+pub(crate) mod pace;
 mod prerequisites;
 mod publish;
+mod readings;
 mod removal;
 
 use std::collections::{BTreeSet, HashMap};
@@ -21,10 +24,12 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use linecard_api::{ConfigSpec, Device, DeviceConfig, names};
-use linecard_engine::{Approval, DeviceId, Engine, Job, Lineup, Mode, Report, Watch};
+use linecard_engine::{Approval, DeviceId, Engine, Fence, Gate, Job, Lineup, Mode, Report};
 use linecard_intent::{ObjectName, Problem};
 use parking_lot::Mutex;
 
+use self::delegate::Pulse;
+pub(crate) use self::findings::Findings;
 pub(crate) use self::first_boot::{ClusterFleet, FirstBoot};
 use self::gate::Gatekeeper;
 use self::observe::Post;
@@ -35,7 +40,9 @@ use crate::cluster::Cluster;
 use crate::ledger::ClusterLedger;
 use crate::providers::Providers;
 use crate::queue::Next;
+use crate::status::live::Live;
 use crate::status::{self, Obstacle, notices};
+use crate::telemetry::RunTotals;
 
 /// For obstacles whose end no watch tells this device of.
 const RETRY_WHILE_WAITING: Duration = Duration::from_secs(5);
@@ -47,6 +54,8 @@ pub(crate) struct Devices {
     first_boot: FirstBoot,
     known: Mutex<HashMap<Key, Known>>,
     posts: Mutex<HashMap<Key, Post>>,
+    pulses: Mutex<HashMap<Key, Pulse>>,
+    runs: Mutex<RunTotals>,
 }
 
 /// What is remembered of a device between runs.
@@ -57,17 +66,31 @@ struct Known {
 }
 
 impl Devices {
-    /// The cache must have synced: the engine learns every serial number first, so that of two Devices that are one
-    /// switch the newer is not written even if it runs first.
     pub(crate) fn new(cluster: Cluster, engine: Engine, providers: Arc<Providers>, first_boot: FirstBoot) -> Self {
-        for Stored { object: device, .. } in cluster.cache.read().devices.all().map(Arc::as_ref) {
-            if let Some(serial) = device.status.as_ref().and_then(|status| status.facts.as_ref()?.serial.as_ref()) {
-                engine.note_serial(&device_id(device), &device.spec.platform, serial);
-            }
+        let (known, posts, pulses, runs) = Default::default();
+        Self { cluster, engine, providers, first_boot, known, posts, pulses, runs }
+    }
+
+    /// Before a new leader's first run, so that of two Devices that are one switch the newer is not written even if it
+    /// runs first.
+    pub(crate) fn note_serials(&self) {
+        let devices: Vec<_> = self.cluster.cache.read().devices.all().map(|it| it.object.clone()).collect();
+        for device in devices {
+            self.note_serial(&device);
+            self.known.lock().entry(Key::of(&device)).or_insert(Known { device, inputs: None }).inputs = None;
         }
-        let known = |it: &Arc<Stored<_>>| (Key::of(&it.object), Known { device: Arc::clone(&it.object), inputs: None });
-        let known = Mutex::new(cluster.cache.read().devices.all().map(known).collect());
-        Self { cluster, engine, providers, first_boot, known, posts: Mutex::default() }
+    }
+
+    fn note_serial(&self, device: &Device) {
+        if let Some(serial) = device.status.as_ref().and_then(|status| status.facts.as_ref()?.serial.as_ref()) {
+            self.engine.note_serial(&device_id(device), &device.spec.platform, serial);
+        }
+    }
+
+    /// Closes the session, and ends the readings.
+    async fn stand_back(&self, key: &Key, device: &DeviceId) {
+        self.posts.lock().remove(key);
+        self.engine.hang_up(device).await;
     }
 
     pub(crate) async fn close(&self) {
@@ -87,6 +110,16 @@ impl Devices {
             (world.devices.get(&key).filter(|it| !it.object.is_terminating()), world.configs_aimed_at(&key))
         };
         self.remember(&key, device.as_ref().map(|it| &it.object)).await;
+        let is_ours = self.cluster.charge.fence_for(&key).is_open();
+        // Whoever else reads the device, its status is how we learn which switch it is.
+        device.iter().filter(|it| !is_ours || it.object.spec.agent).for_each(|it| self.note_serial(&it.object));
+        if !is_ours {
+            self.pulses.lock().remove(&key);
+            if let Some(device) = device {
+                self.stand_back(&key, &device_id(&device.object)).await;
+            }
+            return Ok(None);
+        }
         let configs = self.settle_finalizers(configs).await?;
         let Some(device) = device else { return self.without_device(&key, &configs).await };
 
@@ -96,8 +129,10 @@ impl Devices {
             Err(Halt::Superseded) => Ok(Some(RETRY_WHILE_WAITING)),
             Err(Halt::Failed(error)) => Err(error),
             Err(Halt::Obstacle(obstacle)) => {
-                self.posts.lock().remove(&key);
-                self.engine.hang_up(&device_id(&device.object)).await;
+                self.stand_back(&key, &device_id(&device.object)).await;
+                if !matches!(obstacle, Obstacle::Agent(_)) {
+                    self.withdraw_orders(&key).await?;
+                }
                 visit.report_obstacle(&obstacle).await
             }
         }
@@ -106,9 +141,14 @@ impl Devices {
     /// What a run with `lineup` would do, writing nothing. None if the device's objects allow no run.
     pub(crate) async fn plan(&self, device: &Arc<Device>, lineup: Lineup) -> Option<Report> {
         let configs = self.cluster.cache.read().configs_aimed_at(&Key::of(device));
-        let job = Visit::new(self, device, configs).gather_for(lineup).await.ok()?.job;
+        let visit = Some(Visit::new(self, device, configs)).filter(|_| !device.spec.agent)?;
+        let job = visit.gather_for(lineup).await.ok()?.job;
         let job = Job { mode: Mode::Plan, approval: Approval::Any, ..job };
-        Some(self.engine.run(&job, &mut ClusterLedger::new(&self.cluster, device)).await)
+        let report = self.engine.run(&job, &mut ClusterLedger::new(&self.cluster, device)).await;
+        if !job.fence.is_open() {
+            self.engine.hang_up(&job.device).await;
+        }
+        Some(report)
     }
 
     /// Also lets go of a Device that has been deleted, or replaced by another of its name.
@@ -120,8 +160,11 @@ impl Devices {
         };
         if let Some(Known { device: gone, .. }) = gone {
             self.posts.lock().remove(key);
+            self.pulses.lock().remove(key);
             self.engine.forget(&device_id(&gone)).await;
-            self.cluster.announce(&gone, notices::for_deleted_device(&gone)).await;
+            if self.cluster.charge.fence_for(key).is_open() {
+                self.cluster.announce(&gone, notices::for_deleted_device(&gone)).await;
+            }
         }
         if let Some(device) = device {
             // A sync reaches the engine through the claims, and a Device may have none.
@@ -148,6 +191,7 @@ impl Devices {
     }
 
     async fn without_device(&self, key: &Key, configs: &[Config]) -> Next {
+        self.withdraw_orders(key).await?;
         for Stored { object: config, .. } in configs.iter().map(Arc::as_ref) {
             if config.is_terminating() {
                 self.cluster.set_finalizer(config, false).await?;
@@ -189,13 +233,16 @@ struct Visit<'a> {
     configs: Vec<Config>,
     prerequisites: Prerequisites,
     keeper: Gatekeeper,
+    /// As it stood when the visit began, so that a visit never runs on into a later term.
+    fence: Fence,
 }
 
 impl<'a> Visit<'a> {
     fn new(devices: &'a Devices, device: &'a Arc<Device>, configs: Vec<Config>) -> Self {
         let world = devices.cluster.cache.read();
         let (prerequisites, keeper) = (Prerequisites::of(device, &world), Gatekeeper::of(device, &world));
-        Self { devices, device, configs, prerequisites, keeper }
+        let fence = devices.cluster.charge.fence_for(&Key::of(device));
+        Self { devices, device, configs, prerequisites, keeper, fence }
     }
 
     fn cluster(&self) -> &Cluster {
@@ -207,7 +254,7 @@ impl<'a> Visit<'a> {
     }
 
     async fn run(&self, fault: Option<&Problem>) -> Result<Duration, Halt> {
-        let Devices { cluster, engine, .. } = self.devices;
+        let cluster = self.cluster();
         self.release_abandoned().await?;
         if let Some(definition) = removal::lost_definition(&cluster.cache.read()) {
             return Err(Obstacle::Dismantled(definition).into());
@@ -221,35 +268,34 @@ impl<'a> Visit<'a> {
         }
         self.settle_first_boot().await?;
 
+        let is_first = self.devices.known.lock().get(&Key::of(self.device)).is_none_or(|it| it.inputs.is_none());
         let gathered = self.gather().await?;
-        let mut ledger = ClusterLedger::new(cluster, self.device);
-        let (mut report, passage) =
-            engine.run_behind(self.keeper.gate(self.device).as_ref(), &gathered.job, &mut ledger).await;
-        if self.configs.is_empty() {
-            report.contact = engine.identify(&gathered.job, &mut ledger).await;
-        }
+        let gate = self.keeper.gate(self.device);
+        let (Findings { mut report, passage, watch }, live, receipt) = match self.device.spec.agent {
+            true => self.delegate(&gathered, gate).await?,
+            false => self.run_here(&gathered.job, gate).await.map(|(findings, live)| (findings, live, None))?,
+        };
         for problem in report.claims.iter_mut().flat_map(|claim| &mut claim.problems) {
             *problem = gathered.trail.restate(problem.clone());
         }
-        let watch = self.watch(&gathered.job, &report).await;
-        if let Watch::Failed { retry_after, .. } = watch {
-            report.retry_after = Some(report.retry_after.map_or(retry_after, |other| other.min(retry_after)));
-        }
-        let live = self.keep_observing(&gathered.job, &report);
         let found = passage.as_ref().ok_or_else(|| "its ledger is unavailable".to_owned());
         let (standing, next_look) = self.keeper.standing(self.device, (&gathered.job.claims, &found), &cluster.cache);
         self.report(&gathered, &report, (&watch, &live, standing)).await?;
-        Ok(next_look.into_iter().fold(pace::next_run(&self.configs(), &report, rand::random()), Duration::min))
+        self.acknowledge(receipt).await?;
+        let next_run = pace::after(pace::shortest(&self.configs()), &report, is_first, rand::random());
+        Ok(next_look.into_iter().fold(next_run, Duration::min))
     }
 
-    async fn watch(&self, job: &Job, report: &Report) -> Watch {
-        let Devices { cluster, engine, .. } = self.devices;
-        if self.device.spec.poll_only {
-            engine.stop_watching(&job.device).await;
-            return Watch::Idle;
-        }
+    async fn run_here(&self, job: &Job, gate: Option<Gate>) -> Result<(Findings, Live), Halt> {
+        self.recall_agent().await?;
+        let Devices { cluster, engine, runs, .. } = self.devices;
         let (cache, key) = (cluster.cache.clone(), Key::of(self.device));
-        engine.watch(job, report, Arc::new(move || cache.wake(key.clone()))).await
+        let alarm = (!self.device.spec.poll_only).then(|| Arc::new(move || cache.wake(key.clone())) as _);
+        let mut ledger = ClusterLedger::new(cluster, self.device);
+        let findings = Findings::of_a_run(engine, (job, gate.as_ref()), &mut ledger, alarm).await;
+        runs.lock().count(&findings.report);
+        let live = self.keep_observing(job, &findings.report);
+        Ok((findings, live))
     }
 
     /// Lets go of deleted configs whose namespace, CRD or Device is going too, leaving the device as it is.

@@ -17,6 +17,14 @@ pub enum Error {
     Metrics(std::net::SocketAddr, std::io::Error),
     #[error(transparent)]
     FirstBoot(linecard_provision::Error),
+    #[error("cannot push to the OTLP endpoint: {0}")]
+    Otlp(Box<opentelemetry_otlp::ExporterBuildError>),
+    #[error("--shard is {0}, and must be less than --shards, which is {1}")]
+    NoSuchShard(u16, u16),
+    #[error("Secret/{0} is not one that `linecard agent --manifests` made")]
+    NotOrders(String),
+    #[error("this process no longer holds its Lease")]
+    LeaseLost,
     #[error("a run crashed: {0}")]
     Crashed(tokio::task::JoinError),
 }

@@ -20,7 +20,7 @@ pub(crate) async fn fingerprint_key(client: &Client, namespace: &str) -> Result<
         created => created?,
     };
     let bytes = secret.data.and_then(|mut data| data.remove(ENTRY)).and_then(|bytes| bytes.0.try_into().ok());
-    bytes.map(FingerprintKey::new).ok_or(Error::FingerprintKey(name))
+    bytes.map(FingerprintKey::master).ok_or(Error::FingerprintKey(name))
 }
 
 fn fresh() -> Secret {

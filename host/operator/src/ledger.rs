@@ -51,6 +51,14 @@ impl<'a> ClusterLedger<'a> {
         Self { cluster, device, head: None }
     }
 
+    /// Makes one if there is none.
+    pub(crate) async fn ensure(&mut self) -> Result<(), StoreError> {
+        match self.load().await? {
+            Some(_) => Ok(()),
+            None => self.store(&linecard_engine::blank_ledger()?).await,
+        }
+    }
+
     async fn read<S: Spec>(&self, name: &str) -> Result<Option<Object<S>>, StoreError> {
         let kind = S::ROLE.native();
         let Some(stored) = self.cluster.get(kind, self.device.namespace(), name).await? else { return Ok(None) };

@@ -13,6 +13,7 @@
 //!
 //! What to write is decided by pure functions, mostly in `status`; `cluster` does the writing.
 
+pub mod agent;
 mod bundle;
 mod cache;
 mod cluster;
@@ -23,83 +24,87 @@ mod fabric;
 #[cfg(test)]
 mod fixtures;
 mod key;
+mod lease;
 mod ledger;
-mod metrics;
 mod owned;
+mod process;
 mod providers;
 mod queue;
 mod rollout;
+mod shard;
 mod status;
+pub mod telemetry;
 
-use std::net::SocketAddr;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::sync::Arc;
-use std::time::Duration;
 
 use kube::Client;
-use linecard_engine::Engine;
-use tokio::signal::unix::{SignalKind, signal};
+use linecard_api::Interval;
+use linecard_engine::{Engine, Fence};
 use tokio_util::sync::CancellationToken;
 
-use crate::cache::Cache;
+use crate::cache::{Cache, Key, Scope};
 use crate::cluster::Cluster;
 use crate::device::{ClusterFleet, Devices, FirstBoot};
 pub use crate::error::Error;
 use crate::fabric::Fabrics;
 use crate::providers::{Controller, Providers};
+use crate::queue::Next;
+use crate::shard::{Charge, Shard, Tenure};
 pub use crate::status::unattended::as_reported;
+use crate::telemetry::Telemetry;
 
 const BUNDLES_AT_ONCE: usize = 4;
 const FABRICS_AT_ONCE: usize = 2;
 const OPERATIONS_AT_ONCE: usize = 8;
 const PROVIDERS_AT_ONCE: usize = 8;
-/// Under the 30 seconds that a pod gets by default.
-const GRACE: Duration = Duration::from_secs(25);
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
     /// The operator's own namespace [default: the pod's, or that of the kubeconfig's context]
     #[arg(long, env = "LINECARD_NAMESPACE")]
     pub namespace: Option<String>,
+    /// Look after only this namespace. May be repeated [default: all]
+    #[arg(long = "watch-namespace", env = "LINECARD_WATCH_NAMESPACES", value_name = "NAMESPACE", value_delimiter = ',', value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub watch_namespaces: Vec<String>,
+    /// How many sessions to open in a second, at most
+    #[arg(long, env = "LINECARD_LOGINS_PER_SECOND", value_name = "N", default_value = "50")]
+    pub logins_per_second: NonZeroU32,
     /// How many devices to work on at once
     #[arg(long, env = "LINECARD_CONCURRENCY", default_value = "64")]
     pub concurrency: NonZeroUsize,
-    /// Serve Prometheus metrics on this address, at /metrics
-    #[arg(long, env = "LINECARD_METRICS_LISTEN", value_name = "ADDR")]
-    pub metrics_listen: Option<SocketAddr>,
+    /// How many shards the devices are divided among
+    #[arg(long, env = "LINECARD_SHARDS", value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub shards: u16,
+    /// The shard of this replica. Shard 0 also runs the fleet-wide controllers
+    #[arg(long, env = "LINECARD_SHARD", value_name = "INDEX", default_value = "0")]
+    pub shard: u16,
+    /// How long a leader may be silent before a standby takes over
+    #[arg(long, env = "LINECARD_LEASE_DURATION", value_name = "DURATION", default_value = "15s")]
+    pub lease_duration: Interval,
+    #[command(flatten)]
+    pub telemetry: telemetry::Options,
     #[command(flatten)]
     pub first_boot: linecard_provision::Options,
 }
 
 /// Runs until SIGTERM or SIGINT, and then until the runs in progress have ended.
-pub async fn run(options: Options) -> Result<(), Error> {
-    let mut terminate = signal(SignalKind::terminate()).map_err(Error::Signals)?;
-    let mut interrupt = signal(SignalKind::interrupt()).map_err(Error::Signals)?;
-    let stop = CancellationToken::new();
-    let out_of_time = async {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-        tracing::info!("stopping");
-        stop.cancel();
-        tokio::time::sleep(GRACE).await;
-    };
-    tokio::select! {
-        result = serve(options, &stop) => result,
-        () = out_of_time => {
-            tracing::warn!("runs were cut short; their ledgers say what is pending");
-            Ok(())
-        }
+pub async fn run(options: Options, colours: bool) -> Result<(), Error> {
+    if options.shard >= options.shards {
+        return Err(Error::NoSuchShard(options.shard, options.shards));
     }
+    let telemetry = Telemetry::start(&options.telemetry, "linecard-operator", colours)?;
+    process::run(telemetry, async |client, telemetry, stop| serve(options, client, telemetry, stop).await).await
 }
 
-async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> {
-    let client = Client::try_default().await.map_err(|error| Error::NoCluster(Box::new(error)))?;
+async fn serve(options: Options, client: Client, telemetry: &Telemetry, stop: &CancellationToken) -> Result<(), Error> {
     let namespace = options.namespace.unwrap_or_else(|| client.default_namespace().to_owned());
     let (cache, work) = Cache::new();
-    let cluster = Cluster { client, cache: Arc::new(cache) };
-    let mut watches = cache::watch(&cluster.client, &cluster.cache);
+    let shard = Shard { index: options.shard, count: options.shards };
+    let charge = Arc::new(Charge::new(shard, Fence::closed()));
+    let cluster = Cluster { client, cache: Arc::new(cache.of_shard(shard)), charge };
+    let scope = Scope { namespaces: options.watch_namespaces.into_iter().collect(), home: namespace.clone() };
+    let watches = cache::watch(&cluster.client, &cluster.cache, &scope);
 
     let start = async {
         let (key, providers) = tokio::try_join!(
@@ -109,31 +114,47 @@ async fn serve(options: Options, stop: &CancellationToken) -> Result<(), Error> 
         cluster.cache.synced().await;
         let providers = Arc::new(providers);
         let first_boot = FirstBoot::new(&options.first_boot);
-        let devices = Arc::new(Devices::new(cluster.clone(), Engine::new(key), providers.clone(), first_boot));
+        let engine = Engine::new(key).with_logins_per_second(options.logins_per_second);
+        let devices = Arc::new(Devices::new(cluster.clone(), engine, providers.clone(), first_boot));
         let fabrics = Arc::new(Fabrics::new(cluster.clone(), providers.clone()));
-        Ok((
-            devices.clone(),
-            fabrics,
-            Arc::new(Controller::new(cluster.clone(), devices, providers, namespace.clone())),
-        ))
+        let providers = Arc::new(Controller::new(cluster.clone(), devices.clone(), providers, namespace.clone()));
+        Ok((devices, fabrics, providers))
     };
     let Some((devices, fabrics, providers)) = stop.run_until_cancelled(start).await.transpose()? else { return Ok(()) };
-    if let Some(address) = options.metrics_listen {
-        watches.spawn(metrics::serve(metrics::listen(address).await?, devices.clone()));
-    }
+    let measured = devices.clone();
+    let _metrics = telemetry.measure(Arc::new(move || measured.readings())).await?;
     let fleet = ClusterFleet { devices: devices.clone(), namespace: namespace.clone() };
     let _first_boot = linecard_provision::Service::start(&options.first_boot, fleet).await.map_err(Error::FirstBoot)?;
     tracing::info!(namespace, "running");
 
-    tokio::join!(
-        queue::serve(work.devices, options.concurrency.get(), stop, |key| devices.clone().reconcile(key)),
-        queue::serve(work.observations, options.concurrency.get(), stop, |key| devices.clone().observe(key)),
-        queue::serve(work.operations, OPERATIONS_AT_ONCE, stop, |key| devices.clone().operate(key)),
-        queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| bundle::reconcile(cluster.clone(), key)),
-        queue::serve(work.fabrics, FABRICS_AT_ONCE, stop, |key| fabrics.clone().reconcile(key)),
-        queue::serve(work.rollouts, 1, stop, |key| rollout::reconcile(cluster.clone(), key)),
-        queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| providers.clone().reconcile(key)),
-    );
-    tokio::join!(devices.close(), watches.shutdown());
-    Ok(())
+    let (at_once, idle) = (options.concurrency.get(), CancellationToken::new());
+    let is_lost = |device: &Key| cluster.cache.is_unreachable(device);
+    let controllers = async {
+        tokio::join!(
+            queue::serve_warily(work.devices, at_once, stop, is_lost, |key| devices.clone().reconcile(key)),
+            queue::serve(work.observations, at_once, stop, |key| devices.clone().observe(key)),
+            queue::serve(work.operations, OPERATIONS_AT_ONCE, stop, |key| devices.clone().operate(key)),
+            queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| providers.clone().reconcile(key)),
+            queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| {
+                fleet_wide(cluster.charge.clone(), bundle::reconcile(cluster.clone(), key))
+            }),
+            queue::serve(work.fabrics, FABRICS_AT_ONCE, stop, |key| {
+                fleet_wide(cluster.charge.clone(), fabrics.clone().reconcile(key))
+            }),
+            queue::serve(work.rollouts, 1, stop, |key| {
+                fleet_wide(cluster.charge.clone(), rollout::reconcile(cluster.clone(), key))
+            }),
+        );
+        devices.close().await;
+        idle.cancel();
+    };
+    let tenure = Tenure::new(cluster.clone(), devices.clone(), scope, options.lease_duration.get());
+    // In a task of its own, so that no amount of work delays a renewal.
+    let idle = idle.clone();
+    let (_, held) = tokio::join!(controllers, tokio::spawn(async move { tenure.serve(watches, &idle).await }));
+    held.map_err(Error::Crashed)
+}
+
+async fn fleet_wide(charge: Arc<Charge>, run: impl Future<Output = Next>) -> Next {
+    if charge.leads_fleet() { run.await } else { Ok(None) }
 }

@@ -29,7 +29,7 @@ type LoadError = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Unserved {
-    /// The operator has just started, and has not yet tried.
+    /// This replica has not yet tried.
     #[error("a Provider that serves this device is being loaded")]
     Loading,
     #[error("Provider/{0} serves this device and is not loaded; no other code stands in for it")]
@@ -43,8 +43,9 @@ pub(crate) struct Providers {
     cache: Arc<Cache>,
     bundled: Vec<Provider>,
     /// By the name of the Provider object: the version that serves and, during a swap, the next.
-    /// There is an entry, if only an empty one, once loading has been tried.
     loaded: RwLock<HashMap<String, Vec<Provider>>>,
+    /// For each Provider, the version that status names and that could not be loaded.
+    unloadable: RwLock<HashMap<String, String>>,
     clearances: Mutex<Vec<Clearance>>,
 }
 
@@ -64,8 +65,15 @@ struct Swap<'a> {
 
 impl Providers {
     pub(crate) async fn load(cache: Arc<Cache>) -> Result<Self, Error> {
-        let (sandbox, bundled) = load_bundled().await.map_err(Error::Providers)?;
-        Ok(Self { sandbox, cache, bundled, loaded: RwLock::default(), clearances: Mutex::default() })
+        let (sandbox, bundled) = load_bundled(|_| true).await.map_err(Error::Providers)?;
+        Ok(Self {
+            sandbox,
+            cache,
+            bundled,
+            loaded: RwLock::default(),
+            unloadable: RwLock::default(),
+            clearances: Mutex::default(),
+        })
     }
 
     pub(crate) fn lineup(&self, device: &Device) -> Result<Lineup, Unserved> {
@@ -82,6 +90,11 @@ impl Providers {
     pub(crate) fn for_first_boot(&self, platform: &str) -> Option<Provider> {
         let anyone = Device::new("", "", DeviceSpec { platform: platform.to_owned(), ..DeviceSpec::default() });
         Some(self.lineup(&anyone).ok()?.platform().clone()).filter(|it| it.component().exports().bootstrap)
+    }
+
+    /// Whether an agent, which has only the bundled code on its usual terms, would serve the device alike.
+    pub(crate) fn is_as_bundled(&self, provider: &Provider) -> bool {
+        self.bundled.iter().any(|it| it.digest() == provider.digest() && it.terms() == provider.terms())
     }
 
     /// Whether any provider has this family, for whichever platform.
@@ -116,9 +129,11 @@ impl Providers {
             if let Some(swap) = swap.filter(|swap| swap.name == object.name()) {
                 candidates.extend(swap.to.cloned());
             } else if let Some(version) = serving(object).filter(|version| version.platform == device.spec.platform) {
-                let versions = loaded.get(object.name()).ok_or(Unserved::Loading)?;
-                let found = versions.iter().find(|it| it.digest() == version.digest);
-                candidates.push(found.cloned().ok_or_else(|| Unserved::Waiting(object.name().to_owned()))?);
+                let found = loaded.get(object.name()).into_iter().flatten().find(|it| it.digest() == version.digest);
+                let has_failed = self.unloadable.read().get(object.name()) == Some(&version.digest);
+                let missing =
+                    || if has_failed { Unserved::Waiting(object.name().to_owned()) } else { Unserved::Loading };
+                candidates.push(found.cloned().ok_or_else(missing)?);
             }
         }
         Ok(Lineup::assemble(&device.spec.platform, candidates)?)
@@ -133,10 +148,10 @@ fn serving(provider: &linecard_api::Provider) -> Option<&ProviderVersion> {
     provider.status.as_ref()?.serving.as_ref()
 }
 
-async fn load_bundled() -> Result<(Sandbox, Vec<Provider>), LoadError> {
+pub(crate) async fn load_bundled(is_wanted: impl Fn(&str) -> bool) -> Result<(Sandbox, Vec<Provider>), LoadError> {
     let sandbox = Sandbox::new(linecard_toolchain::tool_cache().map(|cache| cache.join("code")))?;
     let mut providers = Vec::new();
-    for bundled in linecard_bundled::providers()? {
+    for bundled in linecard_bundled::providers()?.into_iter().filter(|it| is_wanted(it.name)) {
         let component = sandbox.load(bundled.bytes).await?;
         providers.push(linecard_supply::enlist(bundled.name, &ProviderSpec::default(), component, true)?);
     }

@@ -16,17 +16,34 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use self::agenda::Lane;
 use self::agenda::{Agenda, Ending};
 use crate::Error;
 
 /// When to run again if nothing changes.
 pub(crate) type Next = Result<Option<Duration>, Error>;
 
+pub(crate) type Changes<K> = UnboundedReceiver<(K, Lane)>;
+
 /// Runs `work` for each key from `changes`. After `stop` it starts nothing, and returns once all runs have ended.
 pub(crate) async fn serve<K, F>(
-    mut changes: UnboundedReceiver<K>,
+    changes: Changes<K>,
     concurrency: usize,
     stop: &CancellationToken,
+    work: impl Fn(K) -> F,
+) where
+    K: Clone + Ord + Display,
+    F: Future<Output = Next> + Send + 'static,
+{
+    serve_warily(changes, concurrency, stop, |_| false, work).await;
+}
+
+/// Like [`serve`], with the keys that are ailing kept to the slow lane.
+pub(crate) async fn serve_warily<K, F>(
+    mut changes: Changes<K>,
+    concurrency: usize,
+    stop: &CancellationToken,
+    is_ailing: impl Fn(&K) -> bool,
     work: impl Fn(K) -> F,
 ) where
     K: Clone + Ord + Display,
@@ -41,10 +58,12 @@ pub(crate) async fn serve<K, F>(
             Some(ended) = runs.join_next_with_id() => {
                 let (task, next) = ended.unwrap_or_else(|crash| (crash.id(), Err(Error::Crashed(crash))));
                 if let Some(key) = keys.remove(&task) {
-                    agenda.end(&key, ending(&key, next), Instant::now());
+                    agenda.end(&key, ending(&key, next), is_ailing(&key), Instant::now());
                 }
             }
-            Some(key) = changes.next() => agenda.change(&key, Instant::now()),
+            Some((key, lane)) = changes.next() => {
+                agenda.change(&key, if is_ailing(&key) { Lane::Slow } else { lane }, Instant::now());
+            }
             Some(()) = OptionFuture::from(agenda.next_start().map(sleep_until)) => {
                 while let Some(key) = agenda.start(Instant::now()) {
                     keys.insert(runs.spawn(work(key.clone())).id(), key);
@@ -76,7 +95,7 @@ mod tests {
     #[tokio::test]
     async fn a_crashed_run_is_retried_and_a_stop_waits_for_the_run_in_progress() {
         let (sender, changes) = unbounded();
-        sender.unbounded_send('a').unwrap();
+        sender.unbounded_send(('a', Lane::Urgent)).unwrap();
         let (stop, steps) = (CancellationToken::new(), Arc::new(AtomicUsize::new(0)));
         let work = |_| {
             let (stop, steps) = (stop.clone(), steps.clone());

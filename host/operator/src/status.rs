@@ -44,12 +44,27 @@ pub(crate) enum Obstacle {
     Dismantled(String),
     #[error("{0}")]
     FirstBoot(first_boot::Unprovisioned),
+    #[error("{0}")]
+    Agent(AgentTrouble),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum AgentTrouble {
+    #[error("apply what `linecard agent --manifests` prints for this Device: {0}")]
+    NotInstalled(String),
+    #[error("no agent renews Lease/{0}; the device keeps its configuration")]
+    Silent(String),
+    #[error("the agent's answer cannot be used: {0}")]
+    Garbled(String),
+    #[error("the agent has yet to let go of Lease/{0}")]
+    Leaving(String),
 }
 
 impl Obstacle {
     /// Whether it can end only by a change that wakes the device.
     pub(crate) fn lasts(&self) -> bool {
-        matches!(self, Self::Paused(_)) || matches!(self, Self::FirstBoot(why) if why.lasts())
+        matches!(self, Self::Paused(_) | Self::Agent(AgentTrouble::Silent(_)))
+            || matches!(self, Self::FirstBoot(why) if why.lasts())
     }
 
     fn verdict(&self) -> Verdict {
@@ -61,6 +76,10 @@ impl Obstacle {
             Self::ProviderNotLoaded(_) => (Phase::Pending, "ProviderNotLoaded"),
             Self::Dismantled(_) => (Phase::Pending, "Dismantled"),
             Self::FirstBoot(why) => why.verdict(),
+            Self::Agent(AgentTrouble::NotInstalled(_)) => (Phase::Pending, "AgentNotInstalled"),
+            Self::Agent(AgentTrouble::Silent(_)) => (Phase::Unknown, "AgentSilent"),
+            Self::Agent(AgentTrouble::Garbled(_)) => (Phase::Unknown, "AgentGarbled"),
+            Self::Agent(AgentTrouble::Leaving(_)) => (Phase::Pending, "AgentLeaving"),
         };
         Verdict::new(phase, reason, self)
     }

@@ -1,6 +1,7 @@
 //! What a device is doing, as its provider tells it.
 
 use linecard_intent::Scrubber;
+use serde::{Deserialize, Serialize};
 
 use crate::bindings::state as wit;
 use crate::text::presentable;
@@ -9,7 +10,7 @@ const MAX_ITEMS: usize = 8192;
 const MAX_NAME_CHARS: usize = 128;
 
 /// A part that cannot be told holds the reason.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub vendor: String,
     pub boot: Option<Boot>,
@@ -18,14 +19,14 @@ pub struct Snapshot {
     pub sessions: Result<Vec<Session>, String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Boot {
     /// In seconds since 1970.
     At(u64),
     SecondsAgo(u64),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Port {
     pub name: String,
     pub kind: PortKind,
@@ -45,7 +46,7 @@ impl Port {
     ];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PortKind {
     Physical,
     Loopback,
@@ -54,14 +55,14 @@ pub enum PortKind {
     Other,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Neighbor {
     pub port: String,
     pub system: String,
     pub remote_port: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Session {
     pub vrf: String,
     pub address: String,
@@ -70,7 +71,7 @@ pub struct Session {
     pub prefixes_sent: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SessionState {
     Idle,
     Connect,

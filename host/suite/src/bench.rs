@@ -63,6 +63,7 @@ impl Bench {
             device: DeviceId { created: Timestamp::UNIX_EPOCH, name: "the device under test".to_owned() },
             login: login.clone(),
             known_host_key: None,
+            fence: Default::default(),
             expected: None,
             lineup: lineup.clone(),
             approval: Approval::Any,

@@ -2,6 +2,7 @@
 
 mod backoff;
 mod error;
+mod fence;
 pub mod gnmi;
 pub mod https;
 mod login;
@@ -11,6 +12,7 @@ mod target;
 pub mod tls;
 
 pub use error::{Deadline, Error, Reason, Refusal};
+pub use fence::Fence;
 pub use login::{Login, Transport};
 pub use ssh::HostKey;
 pub use target::{Credential, Deadlines, Target};

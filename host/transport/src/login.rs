@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Credential, Deadlines, netconf, tls};
 
@@ -15,7 +15,7 @@ pub enum Transport {
 }
 
 /// How to reach a device. A host key given here is pinned.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Login {
     Netconf(netconf::Target),
     Http(tls::Target),

@@ -1,10 +1,12 @@
 use std::fmt;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Deadline, Error};
 
 /// A device and how to log in to it. Equal targets can share a session.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Target {
     /// A host name or an IP address.
     pub address: String,
@@ -19,7 +21,7 @@ pub struct Target {
     pub deadlines: Deadlines,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Credential {
     Password(String),
     /// A private key in OpenSSH, PKCS#1 or PKCS#8 form.
@@ -38,7 +40,7 @@ impl fmt::Debug for Credential {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Deadlines {
     /// From the name lookup to the device's hello.
     pub connect: Duration,

@@ -8,15 +8,15 @@ use std::{fs, thread};
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams, Patch, PatchParams};
 use kube::config::Kubeconfig;
 use kube::{Api, Client, Config};
-use linecard_api::{Kind, VERSION};
+use linecard_api::{Kind, VERSION, names};
 use linecard_lab::Device;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use serde_json::{Value, json};
 
-use crate::operator::Operator;
+use crate::operator::{ACCOUNT, HOME, Operator};
 use crate::process::scratch;
 use crate::wait::block_on;
-use crate::{Manifest, Object, Outcome, Simulated, Switch, linecard};
+use crate::{Manifest, Object, Outcome, Replica, Simulated, Switch, linecard};
 
 static PLANE: LazyLock<Plane> = LazyLock::new(|| block_on(Plane::start()));
 static TURNS: RwLock<()> = RwLock::new(());
@@ -36,7 +36,7 @@ impl Plane {
         let config = Config::from_custom_kubeconfig(kubeconfig, &Default::default()).await;
         let mut config = config.expect("the kubeconfig is sound");
         config.proxy_url = None;
-        let operator = Mutex::new(Operator::new(&servers.kubeconfig()));
+        let operator = Mutex::new(Operator::install(&servers));
         Self { client: Client::try_from(config).expect("the kubeconfig is sound"), servers, operator }
     }
 }
@@ -170,6 +170,15 @@ impl Cluster {
         self.kubectl(&["apply", "--filename", &file.path().to_string_lossy()])
     }
 
+    /// For manifests that name their own namespaces.
+    pub fn kubectl_anywhere(&self, verb: &str, text: &str) -> Outcome {
+        let file = tempfile::NamedTempFile::new().expect("a file can be made");
+        fs::write(&file, text).expect("a manifest can be saved");
+        let mut kubectl = Command::new("/bin/sh");
+        kubectl.arg(PLANE.servers.kubectl()).args([verb, "--filename"]).arg(file.path());
+        kubectl.output().expect("kubectl starts").into()
+    }
+
     /// All that the operator has printed, for every test.
     pub fn operator_log(&self) -> String {
         PLANE.operator.lock().log()
@@ -186,23 +195,44 @@ impl Cluster {
         PLANE.operator.lock().kill();
     }
 
+    /// For once every operator has ended, so that the next need not wait for a Lease to run out.
+    pub fn forget_leases(&self) {
+        self.assert_alone();
+        self.kubectl(&["delete", "leases", "--all", "--namespace", HOME]).succeeds(&[]);
+    }
+
     /// Kills the one that runs, if any.
     pub fn start_operator(&self, arguments: &[&str]) {
         self.assert_alone();
         PLANE.operator.lock().start(arguments);
     }
 
-    /// Another operator, which acts as `user` and ends when the result is dropped.
-    pub fn replica(&self, user: &str, arguments: &[&str]) -> impl Drop + use<> {
+    /// Another operator, with the account of the shared one.
+    pub fn replica(&self, arguments: &[&str]) -> Replica {
         self.assert_alone();
-        let own = PLANE.servers.kubeconfig();
-        let text = fs::read_to_string(&own).expect("the lab wrote a kubeconfig");
-        let file = own.with_file_name(format!("kubeconfig-{user}"));
-        fs::write(&file, text.replace("      token:", &format!("      as: {user}\n      token:")))
-            .expect("it can be copied");
-        let mut replica = Operator::new(&file);
-        replica.start(arguments);
-        replica
+        let operator = PLANE.operator.lock();
+        Replica::start(&operator.kubeconfig(), &operator.arguments(arguments))
+    }
+
+    pub fn restart_api_server(&self) {
+        self.assert_alone();
+        block_on(PLANE.servers.restart_api_server()).expect("the API server starts again");
+    }
+
+    /// Applies what the agent of `device` needs, and gives its kubeconfig.
+    #[track_caller]
+    pub fn install_agent(&self, device: &str) -> String {
+        let account = format!("--operator-account={HOME}/{ACCOUNT}");
+        self.kubectl_apply(&self.linecard(&["agent", device, "--manifests", &account]).succeeds(&[])).succeeds(&[]);
+        self.kubeconfig_of(&names::agent(device))
+    }
+
+    /// For a ServiceAccount of this namespace.
+    #[track_caller]
+    pub fn kubeconfig_of(&self, account: &str) -> String {
+        let token = self.kubectl(&["create", "token", account]).succeeds(&[]);
+        let kubeconfig = PLANE.servers.kubeconfig_with(token.trim()).expect("the lab has a certificate");
+        kubeconfig.replace("namespace: default", &format!("namespace: {}", self.namespace))
     }
 
     #[track_caller]
@@ -248,7 +278,11 @@ impl Drop for Cluster {
                 // It fails if the operator was quicker.
                 let _ = block_on(self.api("Provider").patch(&name, &PatchParams::default(), &release));
             }
-            PLANE.operator.lock().forget_arguments();
+            let mut operator = PLANE.operator.lock();
+            operator.forget_arguments();
+            if !operator.is_started() {
+                self.forget_leases();
+            }
         }
         if thread::panicking() {
             eprintln!("--- the operator on {} ---\n{}", self.namespace, self.own_log().join("\n"));

@@ -16,6 +16,7 @@
 #![expect(clippy::expect_used, clippy::panic, reason = "a helper fails the test that called it")]
 
 mod binary;
+pub mod chart;
 mod cli;
 mod cluster;
 mod device;
@@ -26,6 +27,8 @@ mod nxos;
 mod object;
 mod operator;
 mod process;
+mod relay;
+mod replica;
 mod sonic;
 pub mod vendor;
 mod wait;
@@ -40,6 +43,8 @@ pub use linecard_lab::{Device, Effect, Fault, Rule, Step};
 pub use manifest::{Manifest, config, config_map, object, port, secret, vlans, yaml};
 pub use nxos::Nexus;
 pub use object::{Object, Status};
+pub use relay::Relay;
+pub use replica::Replica;
 pub use sonic::Sonic;
 pub use wait::{assert_mentions, block_on, until, until_eq};
 

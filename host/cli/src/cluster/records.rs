@@ -64,6 +64,6 @@ impl Cluster {
 }
 
 fn home(secret: Secret) -> Option<OperatorHome> {
-    let key = FingerprintKey::new(secret.data?.remove(KEY_ENTRY)?.0.try_into().ok()?);
+    let key = FingerprintKey::master(secret.data?.remove(KEY_ENTRY)?.0.try_into().ok()?);
     Some(OperatorHome { namespace: secret.metadata.namespace?, key })
 }

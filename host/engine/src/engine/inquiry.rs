@@ -24,7 +24,7 @@ impl Engine {
 
     /// Puts one read-only question to the device. No secret of the job's claims is in the answer.
     pub async fn query(&self, job: &Job, question: &str) -> Result<String, Failure> {
-        let mut vault = Vault::new(self.key.clone(), scrubber_for(job));
+        let mut vault = Vault::new(self.key_for(&job.device), scrubber_for(job));
         check(&job.lineup, &job.claims, &job.secrets, &mut vault).await;
         let (slot, provider) = (self.slot(&job.device), job.lineup.platform());
         let mut slot = slot.lock().await;

@@ -53,7 +53,7 @@ impl Engine {
     ) -> Result<(Sighting, Line, Link), Failure> {
         let mut books = Books::load(store, Mode::Plan).await?;
         books.open(job)?;
-        let mut vault = Vault::new(self.key.clone(), scrubber_for(job));
+        let mut vault = Vault::new(self.key_for(&job.device), scrubber_for(job));
         let checked = check(&job.lineup, &job.claims, &job.secrets, &mut vault).await;
         let kept = slot.take_line(job).await;
         let (line, link) = self.reach(slot, kept, job, &mut books.ledger, vault.scrubber()).await?;

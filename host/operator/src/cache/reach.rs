@@ -99,7 +99,10 @@ impl Cached for DeviceSpec {
         if !is_edit {
             // Another replica may have answered the switch.
             let is_booting = change.alters(|it| linecard_provision::record::stored(&it.object).map(|it| it.phase));
-            return change.objects().filter(|_| is_booting).map(Key::of).chain(policies).collect();
+            // Another shard's Device may turn out to be one of our switches.
+            let is_identified = change.alters(|it| it.object.status.as_ref()?.facts.as_ref()?.serial.as_ref());
+            let is_due = |device: &Key| is_booting || is_identified && !world.shard.has(device);
+            return change.objects().map(Key::of).filter(is_due).chain(policies).collect();
         }
         let with_bundles = |device: &Device| {
             let bundles = world.bundles.within(device.namespace()).map(|bundle| bundle.object.as_ref());

@@ -30,7 +30,7 @@ impl Bench {
     fn queued(&mut self) -> Vec<String> {
         let Work { devices, bundles, .. } = &mut self.work;
         let keys = std::iter::from_fn(|| devices.try_recv().or_else(|_| bundles.try_recv()).ok());
-        keys.map(|key| key.name).collect::<BTreeSet<_>>().into_iter().collect()
+        keys.map(|(key, _)| key.name).collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
 
@@ -43,6 +43,10 @@ fn stored<S: Cached>(object: Value) -> Stored<S> {
 fn labelled(mut device: linecard_api::Device, tier: &str) -> linecard_api::Device {
     device.metadata.labels = Some([("tier".to_owned(), tier.to_owned())].into());
     device
+}
+
+fn everywhere(kind: &'static str) -> Listing {
+    Listing { kind, namespace: None }
 }
 
 fn tier(name: &str) -> Selector {
@@ -101,7 +105,7 @@ fn a_secret_reaches_the_devices_that_asked_for_it() {
     assert_eq!(apply(&secret), NOTHING);
     secret.data = Some([("password".to_owned(), ByteString(b"new".to_vec()))].into());
     assert_eq!(apply(&secret), ["e"]);
-    bench.cache.relist::<Secret>(secret.kind(), Vec::new());
+    bench.cache.relist::<Secret>(&everywhere(secret.kind()), Vec::new());
     assert_eq!(bench.queued(), ["e"]);
 }
 
@@ -150,9 +154,9 @@ fn our_own_write_is_not_undone_by_a_slow_watch_and_revives_nothing() {
 #[test]
 fn nothing_runs_until_every_kind_is_listed() {
     let (cache, _work) = Cache::new();
-    ["Secret", "ConfigMap"].into_iter().for_each(|kind| cache.set_listed(kind, false));
-    cache.relist::<Secret>("Secret", Vec::new());
+    ["Secret", "ConfigMap"].into_iter().for_each(|kind| cache.set_listed(&everywhere(kind), false));
+    cache.relist::<Secret>(&everywhere("Secret"), Vec::new());
     assert!(cache.synced().now_or_never().is_none());
-    cache.relist::<ConfigMap>("ConfigMap", Vec::new());
+    cache.relist::<ConfigMap>(&everywhere("ConfigMap"), Vec::new());
     assert!(cache.synced().now_or_never().is_some());
 }

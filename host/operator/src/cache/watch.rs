@@ -1,11 +1,12 @@
 //! The watches that fill the cache. Each of Linecard's kinds is watched for as long as its CRD is installed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::pin::pin;
 use std::sync::Arc;
 
 use futures::StreamExt;
+use k8s_openapi::NamespaceResourceScope;
 use k8s_openapi::Resource as _;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
@@ -24,16 +25,36 @@ use tokio::sync::watch::{Receiver, Sender};
 use tokio::task::JoinSet;
 
 use super::reach::{Cached, Watched};
-use super::{Cache, Definition, Stored};
+use super::{Cache, Definition, Listing, Stored};
 use crate::cluster::resource;
 
 /// None until the CRDs have been listed.
 type Definitions = Option<BTreeMap<&'static Kind, Definition>>;
 
+/// The namespaces that the operator looks after.
+#[derive(Clone)]
+pub(crate) struct Scope {
+    /// All of them, if this is empty.
+    pub(crate) namespaces: BTreeSet<String>,
+    /// Its own, where Providers have their ConfigMaps and Secrets.
+    pub(crate) home: String,
+}
+
+impl Scope {
+    fn listings(&self, kind: &'static str, more: Option<&String>) -> BTreeSet<Listing> {
+        match self.namespaces.is_empty() {
+            true => [Listing { kind, namespace: None }].into(),
+            false => {
+                self.namespaces.iter().chain(more).map(|it| Listing { kind, namespace: Some(it.clone()) }).collect()
+            }
+        }
+    }
+}
+
 /// Starts every watch. They end when the set is dropped.
-pub(crate) fn watch(client: &Client, cache: &Arc<Cache>) -> JoinSet<()> {
+pub(crate) fn watch(client: &Client, cache: &Arc<Cache>, scope: &Scope) -> JoinSet<()> {
     let definitions = Sender::default();
-    let mut watches = Watches { client, cache, definitions: definitions.subscribe(), tasks: JoinSet::new() };
+    let mut watches = Watches { client, cache, scope, definitions: definitions.subscribe(), tasks: JoinSet::new() };
     watches.tasks.spawn(follow_definitions(client.clone(), cache.clone(), definitions));
     watches.kinds::<DeviceSpec>();
     watches.kinds::<ConfigSpec>();
@@ -63,6 +84,7 @@ fn essentials(metadata: ObjectMeta) -> ObjectMeta {
 struct Watches<'a> {
     client: &'a Client,
     cache: &'a Arc<Cache>,
+    scope: &'a Scope,
     definitions: Receiver<Definitions>,
     tasks: JoinSet<()>,
 }
@@ -70,25 +92,41 @@ struct Watches<'a> {
 impl Watches<'_> {
     fn built_in<K>(&mut self, kind: &'static str, config: watcher::Config, trim: fn(K) -> K)
     where
-        K: Watched + Resource<DynamicType = ()> + Clone + DeserializeOwned + Debug,
+        K: Watched + Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + DeserializeOwned + Debug,
     {
-        self.cache.set_listed(kind, false);
-        let (api, cache) = (Api::all(self.client.clone()), self.cache.clone());
-        self.tasks.spawn(async move { follow(&cache, kind, api, config, trim).await });
+        for listing in self.scope.listings(kind, Some(&self.scope.home)) {
+            self.cache.set_listed(&listing, false);
+            let (client, cache, config) = (self.client.clone(), self.cache.clone(), config.clone());
+            let api = match &listing.namespace {
+                Some(namespace) => Api::namespaced(client, namespace),
+                None => Api::all(client),
+            };
+            self.tasks.spawn(async move { follow(&cache, &listing, api, config, trim).await });
+        }
     }
 
     fn kinds<S: Cached>(&mut self) {
         for kind in S::ROLE.kinds() {
-            self.cache.set_listed(kind.name, false);
-            let api = Api::all_with(self.client.clone(), &resource(kind));
-            self.tasks.spawn(follow_while_defined::<S>(self.cache.clone(), kind, api, self.definitions.clone()));
+            let listings = match kind.is_namespaced() {
+                true => self.scope.listings(kind.name, None),
+                false => [Listing { kind: kind.name, namespace: None }].into(),
+            };
+            for listing in listings {
+                self.cache.set_listed(&listing, false);
+                let api = match &listing.namespace {
+                    Some(namespace) => Api::namespaced_with(self.client.clone(), namespace, &resource(kind)),
+                    None => Api::all_with(self.client.clone(), &resource(kind)),
+                };
+                let (cache, definitions) = (self.cache.clone(), self.definitions.clone());
+                self.tasks.spawn(follow_while_defined::<S>(cache, (kind, listing), api, definitions));
+            }
         }
     }
 }
 
 async fn follow_while_defined<S: Cached>(
     cache: Arc<Cache>,
-    kind: &'static Kind,
+    (kind, listing): (&'static Kind, Listing),
     api: Api<DynamicObject>,
     mut definitions: Receiver<Definitions>,
 ) {
@@ -96,11 +134,11 @@ async fn follow_while_defined<S: Cached>(
     loop {
         let while_defined = {
             let mut definitions = definitions.clone();
-            let (cache, api) = (&cache, api.clone());
+            let (cache, listing, api) = (&cache, &listing, api.clone());
             async move {
                 if definitions.wait_for(is(true)).await.is_ok() {
-                    cache.set_listed(kind.name, false);
-                    follow(cache, kind.name, api, watcher::Config::default(), |it| Stored::<S>::read(kind, it)).await;
+                    cache.set_listed(listing, false);
+                    follow(cache, listing, api, watcher::Config::default(), |it| Stored::<S>::read(kind, it)).await;
                 }
             }
         };
@@ -108,7 +146,7 @@ async fn follow_while_defined<S: Cached>(
             () = while_defined => return,
             () = async { drop(definitions.wait_for(is(false)).await) } => {}
         }
-        cache.relist::<Stored<S>>(kind.name, Vec::new());
+        cache.relist::<Stored<S>>(&listing, Vec::new());
         if definitions.wait_for(is(true)).await.is_err() {
             return;
         }
@@ -116,23 +154,23 @@ async fn follow_while_defined<S: Cached>(
     }
 }
 
-async fn follow<K, T>(cache: &Cache, kind: &'static str, api: Api<K>, config: watcher::Config, read: impl Fn(K) -> T)
+async fn follow<K, T>(cache: &Cache, listing: &Listing, api: Api<K>, config: watcher::Config, read: impl Fn(K) -> T)
 where
     K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
     T: Watched,
 {
     let mut events = pin!(watch_api(api, config).default_backoff());
-    let mut listed = Vec::new();
+    let (mut listed, kind) = (Vec::new(), listing.kind);
     while let Some(event) = events.next().await {
         match event {
             Ok(Event::Init) => listed.clear(),
             Ok(Event::InitApply(object)) => listed.push(read(object)),
-            Ok(Event::InitDone) => cache.relist(kind, std::mem::take(&mut listed)),
+            Ok(Event::InitDone) => cache.relist(listing, std::mem::take(&mut listed)),
             Ok(Event::Apply(object)) => cache.apply(read(object)),
             Ok(Event::Delete(object)) => cache.delete(&read(object)),
             // A CRD is listed a moment before it is served, and may never be if its names clash with another's.
             Err(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 404 => {
-                cache.set_listed(kind, true);
+                cache.set_listed(listing, true);
             }
             Err(watcher::Error::WatchError(status)) if status.code == 410 => tracing::debug!("listing {kind} again"),
             Err(error) => tracing::warn!("cannot watch {kind}: {error}"),

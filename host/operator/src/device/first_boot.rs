@@ -72,6 +72,10 @@ impl Visit<'_> {
     }
 
     async fn log_in(&self, record: ProvisioningStatus) -> Result<(), Halt> {
+        // An agent checks the serial number itself.
+        if self.device.spec.agent {
+            return self.move_on(Some(record::logged_in(record))).await;
+        }
         let job = self.gather_for(self.lineup()?).await?.job;
         // A session that is still open is from before the boot.
         self.devices.engine.hang_up(&job.device).await;

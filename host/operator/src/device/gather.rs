@@ -84,6 +84,7 @@ impl Visit<'_> {
             secrets,
             holds,
             mode: Mode::Apply,
+            fence: self.fence.clone(),
             attended: false,
         };
         Ok(Gathered { job, layers, problems, warnings, trail, kept_for })

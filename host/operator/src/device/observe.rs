@@ -10,7 +10,7 @@ use linecard_api::Interval;
 use linecard_engine::{Contact, Job, Report};
 use linecard_intent::{FailureKind, Secrets};
 
-use super::{Devices, Visit};
+use super::{Devices, Visit, pace};
 use crate::cache::Key;
 use crate::queue::Next;
 use crate::status::live::{Live, Observation};
@@ -25,21 +25,32 @@ pub(super) struct Post {
 }
 
 impl Visit<'_> {
+    /// Or why state is not read.
+    pub(super) fn state_interval(&self, job: &Job) -> Result<Duration, &'static str> {
+        let polling = &self.device.spec.state;
+        if polling.disabled {
+            return Err("spec.state.disabled is set on the Device");
+        }
+        if !job.lineup.platform().component().exports().state {
+            return Err("the provider reports no state");
+        }
+        let shortest = pace::shortest(&self.configs()).into_iter().fold(USUAL_INTERVAL, Duration::min);
+        Ok(polling.interval.as_ref().map_or(shortest, Interval::get))
+    }
+
     /// Starts or ends the readings as this run calls for, and gives the last one.
     pub(super) fn keep_observing(&self, job: &Job, report: &Report) -> Live {
-        let (key, polling, mut posts) = (Key::of(self.device), &self.device.spec.state, self.devices.posts.lock());
+        let (key, mut posts) = (Key::of(self.device), self.devices.posts.lock());
         let last = posts.remove(&key);
+        let interval = match self.state_interval(job) {
+            Ok(interval) => interval,
+            Err(why) => return Live::Off(why),
+        };
         match &report.contact {
-            _ if polling.disabled => return Live::Off("spec.state.disabled is set on the Device"),
-            _ if !job.lineup.platform().component().exports().state => {
-                return Live::Off("the provider reports no state");
-            }
             Contact::Failed(failure) => return Live::Unknown(failure.to_string()),
             Contact::NotNeeded if last.is_none() => return Live::Unknown("the device has not been contacted".into()),
             Contact::NotNeeded | Contact::Reached(_) => {}
         }
-        let shortest = self.configs().iter().map(|it| it.drift_detect_interval()).fold(USUAL_INTERVAL, Duration::min);
-        let interval = polling.interval.as_ref().map_or(shortest, Interval::get);
         let has_written = report.claims.iter().any(|claim| claim.attempt.is_some());
         if has_written || last.as_ref().is_none_or(|last| last.interval != interval) {
             self.cluster().cache.observe(key.clone());
@@ -53,7 +64,9 @@ impl Visit<'_> {
 
 impl Devices {
     pub(crate) async fn observe(self: Arc<Self>, key: Key) -> Next {
-        let Some(job) = self.posts.lock().get(&key).map(|post| post.job.clone()) else { return Ok(None) };
+        let Some(job) = self.posts.lock().get(&key).map(|post| post.job.clone()) else {
+            return self.keep_vigil(key).await;
+        };
         let found = self.engine.observe(&job).await;
         let device = self.cluster.cache.read().devices.get(&key);
         let shown_boot = device.and_then(|it| it.object.status.as_ref()?.facts.as_ref()?.last_boot);
@@ -71,7 +84,7 @@ impl Devices {
         Ok(Some(post.interval))
     }
 
-    pub(crate) fn observations(&self) -> Vec<(Key, Arc<Observation>)> {
+    pub(super) fn observations(&self) -> Vec<(Key, Arc<Observation>)> {
         let posts = self.posts.lock();
         posts.iter().filter_map(|(key, post)| Some((key.clone(), post.live.seen()?.clone()))).collect()
     }

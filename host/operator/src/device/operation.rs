@@ -18,6 +18,10 @@ impl Devices {
     pub(crate) async fn operate(self: Arc<Self>, key: Key) -> Next {
         let Some(stored) = self.cluster.cache.read().operations.get(&key) else { return Ok(None) };
         let (operation, ttl) = (stored.object.as_ref(), stored.object.spec.ttl());
+        let device = Key::device(operation.namespace(), &operation.spec.device_ref.name);
+        if !self.cluster.charge.fence_for(&device).is_open() {
+            return Ok(None);
+        }
         if let Some(status) = &operation.status {
             let age = Timestamp::now().duration_since(status.completed_at).try_into().unwrap_or_default();
             return match ttl.checked_sub(age) {
@@ -55,6 +59,7 @@ impl Devices {
         let visit = Visit::new(self, &stored.object, configs);
         let gathered = match &stored.fault {
             Some(fault) => Err(Obstacle::Problem(fault.clone()).into()),
+            None if visit.device.spec.agent => return fail(&"the device has an agent, which takes no queries"),
             None if visit.device.spec.paused => Err(Obstacle::Paused(key.name).into()),
             None => async { visit.gather_for(visit.lineup()?).await }.await,
         };

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
-use linecard_api::{ConfigStatus, DeviceConfig, DeviceRollout, DeviceStatus, Document, Model, Reference};
+use linecard_api::{ApplyRecord, ConfigStatus, DeviceConfig, DeviceRollout, DeviceStatus, Document, Model, Reference};
 use linecard_engine::{ClaimReport, Report, Watch};
 use linecard_intent::Claim;
+use linecard_resolver::object_name;
 
 use super::gather::{Gathered, is_claim_of};
 use super::{RETRY_WHILE_WAITING, Visit, history};
@@ -42,7 +43,7 @@ impl Visit<'_> {
         (watch, live, standing): (&Watch, &Live, Option<DeviceRollout>),
     ) -> Result<(), Error> {
         let draft = Draft::new(self.device, self.prerequisites.stage(), Timestamp::now());
-        let draft = draft.warned(&gathered.warnings).standing(standing);
+        let draft = draft.warned(&gathered.warnings).standing(standing).answered_by_agent(self.device.spec.agent);
         let device = self
             .publish_device(draft.watched(watch).observed(live).contacted(&report.contact, gathered.problems.first()))
             .await;
@@ -98,8 +99,7 @@ impl Visit<'_> {
         let layers = gathered.layers.get(&claim.object).cloned().unwrap_or_default();
         status::config::note_layers(&mut status, layers, report);
 
-        // History that cannot be written must not hide the state of the device.
-        let warn = |error| tracing::warn!(config = config.name(), namespace = config.namespace(), "{error}");
+        let warn = |error| warn_of_history(config, &error);
         let keeps_history = !config.kind.is_typed();
         let applied = report.applied_digest.as_ref().filter(|_| !config.is_terminating() && keeps_history);
         if let Some(digest) = applied.filter(|digest| history::revision_is_due(config, digest)) {
@@ -109,14 +109,7 @@ impl Visit<'_> {
             status.revision_digest = name.as_ref().map(|_| digest.clone());
             status.revision_ref = name.map(Reference::to);
         }
-        if let Some(attempt) = &report.attempt {
-            let mut record = history::apply_record(report, attempt, took, now);
-            record.revision_ref = applied.and(status.revision_ref.clone());
-            history::audit(config, &record);
-            if !report.released && keeps_history {
-                history::keep_apply_log(cluster, config, record).await.unwrap_or_else(warn);
-            }
-        }
+        self.record_attempt(config, (report, took), applied.and(status.revision_ref.clone())).await;
 
         if report.released {
             cluster.announce(config, notices::for_release(config, report)).await;
@@ -124,4 +117,35 @@ impl Visit<'_> {
         }
         cluster.publish(config, status, Some(report)).await
     }
+
+    /// For the writes of an agent's run whose intent has changed since.
+    pub(super) async fn record_overtaken(&self, report: &Report) {
+        for config in self.configs() {
+            if let Some(its) = report.claims.iter().find(|claim| claim.object == object_name(config)) {
+                self.record_attempt(config, (its, report.duration), None).await;
+                self.cluster().announce(config, notices::for_writes(config, its)).await;
+            }
+        }
+    }
+
+    async fn record_attempt(
+        &self,
+        config: &DeviceConfig,
+        (report, took): (&ClaimReport, Duration),
+        revision: Option<Reference>,
+    ) {
+        let Some(attempt) = &report.attempt else { return };
+        let record =
+            ApplyRecord { revision_ref: revision, ..history::apply_record(report, attempt, took, Timestamp::now()) };
+        history::audit(config, &record);
+        if !report.released && !config.kind.is_typed() {
+            let kept = history::keep_apply_log(self.cluster(), config, record).await;
+            kept.unwrap_or_else(|error| warn_of_history(config, &error));
+        }
+    }
+}
+
+/// History that cannot be written must not hide the state of the device.
+fn warn_of_history(config: &DeviceConfig, error: &Error) {
+    tracing::warn!(config = config.name(), namespace = config.namespace(), "{error}");
 }

@@ -61,7 +61,8 @@ fn cluster() -> (Cluster, Arc<Mutex<Server>>) {
             )
         }
     });
-    (Cluster { client: kube::Client::new(service, "default"), cache: Arc::new(Cache::new().0) }, server)
+    let charge = Arc::new(crate::shard::Charge::new(Default::default(), Default::default()));
+    (Cluster { client: kube::Client::new(service, "default"), cache: Arc::new(Cache::new().0), charge }, server)
 }
 
 /// Bytes that fill this many slices and a little more, no two slices alike.

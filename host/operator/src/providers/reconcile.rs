@@ -66,6 +66,7 @@ impl Controller {
         cache.forget_lookups(&key);
         let memory = self.memories.lock().remove(&key);
         let Some(stored) = cache.read().providers.get(&key) else {
+            self.providers.unloadable.write().remove(&key.name);
             if self.providers.loaded.write().remove(&key.name).is_some() || memory.is_some() {
                 cache.wake_devices(|_| true);
             }
@@ -96,8 +97,15 @@ impl Turn<'_> {
         let (Controller { cluster, namespace, providers, .. }, object) = (self.controller, self.object);
         let mut version = serving(object).cloned();
         let mut unloaded = self.load_serving().await.err();
-        providers.loaded.write().entry(object.name().to_owned()).or_default();
+        match version.as_ref().filter(|_| unloaded.is_some()) {
+            Some(version) => providers.unloadable.write().insert(object.name().to_owned(), version.digest.clone()),
+            None => providers.unloadable.write().remove(object.name()),
+        };
         self.announce(version.as_ref());
+        if !cluster.charge.leads_fleet() {
+            self.unload_all_but(version.as_ref());
+            return Ok(unloaded.map(|_| RETRY_PASSING_FAULT));
+        }
 
         let standing = if object.is_terminating() {
             match self.gate(None).await {
@@ -211,9 +219,7 @@ impl Turn<'_> {
         let served = self.served(version.as_ref());
         let status = status::status(object, version.clone(), unloaded.as_ref(), standing, &served, Timestamp::now());
         cluster.set_status(object, &status).await?;
-        if let Some(loaded) = self.controller.providers.loaded.write().get_mut(object.name()) {
-            loaded.retain(|provider| version.as_ref().is_some_and(|version| version.digest == provider.digest()));
-        }
+        self.unload_all_but(version.as_ref());
         self.announce(version.as_ref());
         cluster.announce(object, status::notices(object.status.as_ref(), &status)).await;
         cluster.sweep_copies(namespace, object, version.as_ref().map(|version| &version.source)).await
@@ -258,6 +264,12 @@ impl Turn<'_> {
         let versions = loaded.entry(self.object.name().to_owned()).or_default();
         versions.retain(|other| other.digest() != provider.digest());
         versions.push(provider);
+    }
+
+    fn unload_all_but(&self, version: Option<&ProviderVersion>) {
+        if let Some(loaded) = self.controller.providers.loaded.write().get_mut(self.object.name()) {
+            loaded.retain(|provider| version.is_some_and(|version| version.digest == provider.digest()));
+        }
     }
 
     fn uninstall(&self, digest: &str) {

@@ -10,6 +10,33 @@ const QUIET: Duration = Duration::from_millis(200);
 const LONGEST_BURST: Duration = Duration::from_secs(3);
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const SLOWEST_RETRY: Duration = Duration::from_mins(1);
+/// After a run that took this long, the next waits in [`Lane::Slow`].
+const SLOW: Duration = Duration::from_secs(20);
+
+/// A lane goes before those below it. Together with them it may fill only its share of the slots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Lane {
+    /// Something has changed.
+    Urgent,
+    /// A look is due.
+    #[default]
+    Routine,
+    /// The run is likely to end in a time-out.
+    Slow,
+}
+
+impl Lane {
+    /// The slow lane is asked before the routine one, or a busy fleet would never try a lost device again.
+    const IN_TURN: [Self; 3] = [Self::Urgent, Self::Slow, Self::Routine];
+
+    fn share_of(self, slots: usize) -> usize {
+        match self {
+            Self::Urgent => slots,
+            Self::Routine => (slots * 3).div_ceil(4),
+            Self::Slow => slots.div_ceil(4),
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Ending {
@@ -21,31 +48,35 @@ pub(super) enum Ending {
 #[derive(Clone, Copy, Default)]
 struct Entry {
     due: Option<Instant>,
+    lane: Lane,
     /// The first change that no run has seen.
     changed: Option<Instant>,
-    is_running: bool,
+    running: Option<(Lane, Instant)>,
     last_retry: Option<Duration>,
 }
 
 impl Entry {
     fn waits_until(self) -> Option<Instant> {
-        self.due.filter(|_| !self.is_running)
+        self.due.filter(|_| self.running.is_none())
     }
 }
 
 pub(super) struct Agenda<K> {
     entries: BTreeMap<K, Entry>,
-    waiting: BTreeSet<(Instant, K)>,
-    free_slots: usize,
+    waiting: [BTreeSet<(Instant, K)>; 3],
+    running: [usize; 3],
+    slots: usize,
 }
 
 impl<K: Clone + Ord> Agenda<K> {
-    pub(super) fn new(concurrency: usize) -> Self {
-        Self { entries: BTreeMap::new(), waiting: BTreeSet::new(), free_slots: concurrency }
+    pub(super) fn new(slots: usize) -> Self {
+        Self { entries: BTreeMap::new(), waiting: Default::default(), running: [0; 3], slots }
     }
 
-    pub(super) fn change(&mut self, key: &K, now: Instant) {
+    pub(super) fn change(&mut self, key: &K, lane: Lane, now: Instant) {
         self.update(key, |entry| {
+            let keeps_lane = entry.changed.is_some() && entry.lane == Lane::Urgent || entry.lane == Lane::Slow;
+            entry.lane = if keeps_lane { entry.lane } else { lane };
             let first = *entry.changed.get_or_insert(now);
             // A key that is only waiting for a slot keeps its place in the line.
             if entry.waits_until().is_none_or(|due| due > now) {
@@ -55,19 +86,22 @@ impl<K: Clone + Ord> Agenda<K> {
     }
 
     pub(super) fn next_start(&self) -> Option<Instant> {
-        self.waiting.first().filter(|_| self.free_slots > 0).map(|(due, _)| *due)
+        self.heads().map(|(_, (due, _))| *due).min()
     }
 
     pub(super) fn start(&mut self, now: Instant) -> Option<K> {
-        self.next_start().filter(|due| *due <= now)?;
-        let (_, key) = self.waiting.pop_first()?;
-        self.update(&key, |entry| *entry = Entry { is_running: true, due: None, changed: None, ..*entry });
-        self.free_slots -= 1;
+        let (lane, (_, key)) = self.heads().find(|(_, (due, _))| *due <= now)?;
+        let key = key.clone();
+        self.update(&key, |entry| {
+            *entry = Entry { running: Some((lane, now)), last_retry: entry.last_retry, ..Entry::default() };
+        });
+        self.running[lane as usize] += 1;
         Some(key)
     }
 
-    pub(super) fn end(&mut self, key: &K, ending: Ending, now: Instant) {
-        self.free_slots += 1;
+    pub(super) fn end(&mut self, key: &K, ending: Ending, is_ailing: bool, now: Instant) {
+        let Some((lane, started)) = self.entries.get(key).and_then(|entry| entry.running) else { return };
+        self.running[lane as usize] -= 1;
         self.update(key, |entry| {
             let last_retry = entry.last_retry.take();
             let delay = match ending {
@@ -77,20 +111,30 @@ impl<K: Clone + Ord> Agenda<K> {
                     entry.last_retry
                 }
             };
-            entry.is_running = false;
+            if is_ailing || now.duration_since(started) >= SLOW {
+                entry.lane = Lane::Slow;
+            }
+            entry.running = None;
             entry.due = entry.due.or(delay.map(|delay| now + delay));
         });
+    }
+
+    /// The first in each lane that has room.
+    fn heads(&self) -> impl Iterator<Item = (Lane, &(Instant, K))> {
+        let is_full = |lane: Lane| self.running[lane as usize..].iter().sum::<usize>() >= lane.share_of(self.slots);
+        let has_room = move |lane: &Lane| !Lane::IN_TURN.into_iter().any(|above| above <= *lane && is_full(above));
+        Lane::IN_TURN.into_iter().filter(has_room).filter_map(|lane| Some((lane, self.waiting[lane as usize].first()?)))
     }
 
     /// Keeps `waiting` in step, and forgets a key that has nothing ahead of it.
     fn update(&mut self, key: &K, edit: impl FnOnce(&mut Entry)) {
         let mut entry = self.entries.remove(key).unwrap_or_default();
         if let Some(due) = entry.waits_until() {
-            self.waiting.remove(&(due, key.clone()));
+            self.waiting[entry.lane as usize].remove(&(due, key.clone()));
         }
         edit(&mut entry);
-        self.waiting.extend(entry.waits_until().map(|due| (due, key.clone())));
-        if entry.is_running || entry.due.is_some() {
+        self.waiting[entry.lane as usize].extend(entry.waits_until().map(|due| (due, key.clone())));
+        if entry.running.is_some() || entry.due.is_some() {
             self.entries.insert(key.clone(), entry);
         }
     }
@@ -110,8 +154,11 @@ mod tests {
         let mut starts: Vec<(u64, char)> = Vec::new();
         for millis in 0..8000 {
             let now = zero + Duration::from_millis(millis);
-            starts.iter().filter(|(at, _)| at + RUN_MILLIS == millis).for_each(|(_, key)| agenda.end(key, ending, now));
-            changes.iter().filter(|(at, _)| *at == millis).for_each(|(_, key)| agenda.change(key, now));
+            starts
+                .iter()
+                .filter(|(at, _)| at + RUN_MILLIS == millis)
+                .for_each(|(_, key)| agenda.end(key, ending, false, now));
+            changes.iter().filter(|(at, _)| *at == millis).for_each(|(_, key)| agenda.change(key, Lane::Urgent, now));
             starts.extend(std::iter::from_fn(|| agenda.start(now)).map(|key| (millis, key)));
         }
         starts
@@ -148,5 +195,33 @@ mod tests {
     #[test]
     fn a_failed_run_is_retried_ever_more_slowly() {
         assert_eq!(starts(1, [(0, 'a')], Ending::Failed), [(200, 'a'), (1700, 'a'), (3700, 'a'), (6700, 'a')]);
+    }
+
+    #[test]
+    fn new_intent_overtakes_drift_checks_and_finds_a_slot_however_many_of_them_hang() {
+        let (mut agenda, zero) = (Agenda::new(8), Instant::now());
+        let started = |agenda: &mut Agenda<u32>, seconds| {
+            std::iter::from_fn(|| agenda.start(zero + Duration::from_secs(seconds))).collect::<Vec<_>>()
+        };
+        (0..100).for_each(|key| agenda.change(&key, Lane::Routine, zero));
+        agenda.change(&99, Lane::Urgent, zero);
+        assert_eq!(started(&mut agenda, 1), [99, 0, 1, 2, 3, 4, 5]);
+        assert_eq!(agenda.next_start(), None);
+        agenda.change(&50, Lane::Urgent, zero + Duration::from_secs(1));
+        assert_eq!(started(&mut agenda, 2), [50]);
+    }
+
+    #[test]
+    fn dead_and_slow_keys_fill_a_quarter_of_the_slots_at_most() {
+        let (mut agenda, zero) = (Agenda::new(8), Instant::now());
+        let at = |seconds| zero + Duration::from_secs(seconds);
+        (0..8).for_each(|key| agenda.change(&key, Lane::Urgent, zero));
+        while agenda.start(at(1)).is_some() {}
+        let again = Ending::Done(Some(Duration::ZERO));
+        (0..4).for_each(|key| agenda.end(&key, again, true, at(2)));
+        (4..8).for_each(|key| agenda.end(&key, again, false, at(30)));
+        (0..8).for_each(|key| agenda.change(&key, Lane::Urgent, at(30)));
+        (10..20).for_each(|key| agenda.change(&key, Lane::Routine, at(30)));
+        assert_eq!(std::iter::from_fn(|| agenda.start(at(31))).collect::<Vec<_>>(), [0, 1, 10, 11, 12, 13]);
     }
 }

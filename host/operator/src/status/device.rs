@@ -6,9 +6,10 @@ use linecard_engine::{Contact, Identity, Watch};
 use linecard_intent::{FailureKind, Problem};
 
 use super::live::Live;
-use super::{Conditions, Obstacle, READY, Verdict, clipped_to, find, problem_reason, summary};
+use super::{AgentTrouble, Conditions, Obstacle, READY, Verdict, clipped_to, find, problem_reason, summary};
 
 const REACHABLE: &str = "Reachable";
+const AGENT_ALIVE: &str = "AgentAlive";
 const STATE_KNOWN: &str = "StateKnown";
 const WATCHING: &str = "Watching";
 pub(super) const TEARDOWN_OBSERVED: &str = "PrereqTeardownObserved";
@@ -47,7 +48,15 @@ impl Draft {
             }
             PrerequisiteStage::Absent => {}
         }
+        conditions.list.retain(|condition| device.spec.agent || condition.type_ != AGENT_ALIVE);
         Self { status, conditions }
+    }
+
+    pub(crate) fn answered_by_agent(mut self, has_one: bool) -> Self {
+        if has_one {
+            self.conditions.set(AGENT_ALIVE, Some(true), "Renewing", "the agent renews its Lease");
+        }
+        self
     }
 
     /// Shows what is probably a mistake in the device's layers, and stops nothing.
@@ -123,9 +132,15 @@ impl Draft {
         let phase = match phase {
             Phase::Paused => DevicePhase::Paused,
             Phase::Failed => DevicePhase::Failed,
+            Phase::Unknown => DevicePhase::Unreachable,
             _ => DevicePhase::Pending,
         };
         self.conditions.set(REACHABLE, None, &reason, &message);
+        if matches!(obstacle, Obstacle::Agent(AgentTrouble::NotInstalled(_) | AgentTrouble::Silent(_))) {
+            self.conditions.set(AGENT_ALIVE, Some(false), &reason, &message);
+        } else if find(&self.conditions.list, AGENT_ALIVE).is_some() {
+            self.conditions.set(AGENT_ALIVE, None, &reason, &message);
+        }
         self.watched(&Watch::Idle).observed(&Live::Off("")).conclude(phase, &reason, &message)
     }
 

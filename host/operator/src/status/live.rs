@@ -8,6 +8,7 @@ use linecard_api::{DeviceStatus, LiveState, NeighborStatus, PortStatus};
 use linecard_intent::Claim;
 use linecard_intent::common::Section;
 use linecard_sandbox::live::{Boot, Port, PortKind, Session, Snapshot};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{clipped, summary, whole_seconds};
@@ -26,7 +27,7 @@ pub(crate) enum Live {
     Seen(Arc<Observation>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Observation {
     pub(crate) snapshot: Snapshot,
     pub(crate) boot: Option<Timestamp>,
@@ -48,10 +49,10 @@ impl Observation {
         Self { snapshot, boot: boot.map(whole_seconds).map(steady) }
     }
 
-    fn without_counters(&self) -> (Snapshot, Option<Timestamp>) {
+    pub(crate) fn without_counters(&self) -> Self {
         let mut snapshot = self.snapshot.clone();
         snapshot.ports.iter_mut().flatten().for_each(|port| port.counters = Default::default());
-        (snapshot, self.boot)
+        Self { snapshot, boot: self.boot }
     }
 }
 

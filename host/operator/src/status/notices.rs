@@ -38,6 +38,11 @@ pub(crate) fn for_release(config: &DeviceConfig, report: &ClaimReport) -> Vec<No
     report.families.iter().flat_map(|it| for_family(config, it, None, Some(&family::status(config, it)))).collect()
 }
 
+/// For a report whose intent has since changed, so that only its writes are still news.
+pub(crate) fn for_writes(config: &DeviceConfig, report: &ClaimReport) -> Vec<Notice> {
+    report.families.iter().flat_map(|family| for_family(config, family, None, None)).collect()
+}
+
 fn entry<'a>(status: &'a ConfigStatus, family: &str) -> Option<&'a FamilyStatus> {
     status.family_statuses.iter().find(|it| it.family == family)
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use linecard_intent::Scrubber;
 use linecard_transport::netconf::Session;
-use linecard_transport::{self as transport, Error, https};
+use linecard_transport::{self as transport, Error, Fence, https};
 use parking_lot::Mutex;
 
 pub(crate) use self::exchange::{Effect, Fault, Reply, Request};
@@ -39,6 +39,7 @@ struct Route {
     recorder: Option<Recorder>,
     /// Whether writes are collected in place of being sent.
     captures: bool,
+    fence: Fence,
 }
 
 #[derive(Clone)]
@@ -86,6 +87,11 @@ impl Link {
     /// A new link to the same device, whose exchanges `recorder` also gets.
     pub fn recorded_by(&self, recorder: &Recorder) -> Self {
         Self::along(Route { recorder: Some(recorder.clone()), ..self.0.route.clone() })
+    }
+
+    /// A new link to the same device, which sends no write once `fence` has closed.
+    pub fn behind(&self, fence: &Fence) -> Self {
+        Self::along(Route { fence: fence.clone(), ..self.0.route.clone() })
     }
 
     fn along(route: Route) -> Self {
@@ -157,6 +163,8 @@ impl Link {
     }
 
     async fn write(&self, request: &Request) -> Reply {
+        self.0.route.fence.pass().map_err(|error| Fault::from(&error))?;
+        tracing::debug!("write");
         // Counted first: one that is cut short may still land.
         {
             let mut journal = self.0.journal.lock();
@@ -169,7 +177,7 @@ impl Link {
 
 impl Route {
     fn to(peer: Peer) -> Self {
-        Self { peer, recorder: None, captures: false }
+        Self { peer, recorder: None, captures: false, fence: Fence::default() }
     }
 
     async fn ask(&self, request: &Request) -> Reply {
@@ -177,6 +185,7 @@ impl Route {
     }
 
     /// A refusal is the device's reply like any other. An error means that there was none.
+    #[tracing::instrument(name = "request", skip_all)]
     async fn carry(&self, request: &Request) -> Result<Reply, Error> {
         let replied = |outcome| match outcome {
             Err(error @ (Error::Refused(_) | Error::Busy(_))) => Ok(Err(Fault::from(&error))),

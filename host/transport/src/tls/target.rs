@@ -1,13 +1,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
 use super::verify::Verifier;
 use crate::{Deadlines, Error};
 
 /// A device and how to log in to it. Equal targets can share a session.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Target {
     /// A host name or an IP address.
     pub address: String,
@@ -20,7 +21,7 @@ pub struct Target {
     pub deadlines: Deadlines,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tls {
     pub trust: Trust,
     /// The name that the certificate must bear, in place of the address.
@@ -29,7 +30,7 @@ pub struct Tls {
 }
 
 /// Which certificates a device may show.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Trust {
     /// Those issued for its name by an authority that this machine trusts.
     #[default]
@@ -44,17 +45,17 @@ pub enum Trust {
 }
 
 /// The SHA-256 of a certificate in DER. It parses from hex, with or without `sha256:` and colons.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Pin([u8; 32]);
 
 /// A chain and its private key, in PEM.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ClientCertificate {
     pub chain: String,
     pub key: String,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Account {
     pub username: String,
     pub password: String,

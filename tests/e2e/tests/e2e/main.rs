@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod agent;
 mod bad_input;
 mod bundles;
 mod common;
@@ -17,6 +18,7 @@ mod field_faults;
 mod first_boot;
 mod history;
 mod import;
+mod install;
 mod iosxe;
 mod layers;
 mod main_job;
@@ -29,7 +31,9 @@ mod review;
 mod rollouts;
 mod round_trip;
 mod secrets;
+mod shards;
 mod sonic;
+mod telemetry;
 mod templates;
 mod tenancy;
 mod transactions;

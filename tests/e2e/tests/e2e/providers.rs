@@ -7,6 +7,7 @@ mod gate;
 mod misfits;
 mod reference;
 mod registry;
+mod storm;
 
 use std::sync::LazyLock;
 

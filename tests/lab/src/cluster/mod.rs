@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
 use self::process::Server;
 pub(crate) use self::process::find_tool;
 use crate::error::Attempt as _;
@@ -20,12 +22,14 @@ const PATIENCE: Duration = Duration::from_secs(180);
 const POLL: Duration = Duration::from_millis(200);
 /// A port that was free may be taken before a server binds it.
 const TRIES: u32 = 3;
+const API_SERVER: &str = "kube-apiserver";
 
 /// Ends when it is dropped, or when this process does.
 pub struct Cluster {
     folder: PathBuf,
     port: u16,
-    servers: Vec<Server>,
+    etcd_port: u16,
+    servers: Mutex<Vec<Server>>,
 }
 
 impl Cluster {
@@ -58,13 +62,24 @@ impl Cluster {
     }
 
     /// Waits until one of the servers ends, which none should, and says why.
-    pub async fn failure(&mut self) -> Error {
+    pub async fn failure(&self) -> Error {
         loop {
-            if let Err(error) = self.servers.iter_mut().try_for_each(Server::check) {
+            if let Err(error) = self.check() {
                 return error;
             }
             tokio::time::sleep(5 * POLL).await;
         }
+    }
+
+    /// Kills it, and starts it again on the same data and port.
+    pub async fn restart_api_server(&self) -> Result<()> {
+        self.servers.lock().retain(|server| server.name != API_SERVER);
+        self.spawn(API_SERVER, &api_server_arguments(self.port, self.etcd_port))?;
+        self.wait(API_SERVER, async |cluster| cluster.run_kubectl(&["get", "--raw", "/readyz"]).await).await
+    }
+
+    fn check(&self) -> Result<()> {
+        self.servers.lock().iter_mut().try_for_each(Server::check)
     }
 
     fn state(&self) -> PathBuf {
@@ -73,20 +88,20 @@ impl Cluster {
 
     async fn try_start(folder: &Path) -> Result<Self> {
         let [port, etcd_port, peer_port] = free_ports()?;
-        let mut cluster = Self { folder: folder.to_owned(), port, servers: Vec::new() };
+        let cluster = Self { folder: folder.to_owned(), port, etcd_port, servers: Mutex::default() };
         let token = format!("{:032x}", rand::random::<u128>());
         cluster.write_files(&token)?;
         cluster.spawn("etcd", &etcd_arguments(etcd_port, peer_port))?;
         cluster.wait("etcd", async |_| connect(etcd_port)).await?;
-        cluster.spawn("kube-apiserver", &api_server_arguments(port, etcd_port))?;
-        cluster.wait("kube-apiserver", async |_| connect(port)).await?;
+        cluster.spawn(API_SERVER, &api_server_arguments(port, etcd_port))?;
+        cluster.wait(API_SERVER, async |_| connect(port)).await?;
         write_private(&cluster.kubeconfig(), &cluster.kubeconfig_with(&token)?, 0o600)?;
         for path in ["/readyz", "/api/v1/namespaces/default"] {
-            cluster.wait("kube-apiserver", async |cluster| cluster.run_kubectl(&["get", "--raw", path]).await).await?;
+            cluster.wait(API_SERVER, async |cluster| cluster.run_kubectl(&["get", "--raw", path]).await).await?;
         }
         cluster.run_kubectl(&["create", "--validate=false", "--filename=crds.yaml"]).await?;
         let established = ["wait", "--for=condition=Established", "crd", "--all"];
-        cluster.wait("kube-apiserver", async |cluster| cluster.run_kubectl(&established).await).await?;
+        cluster.wait(API_SERVER, async |cluster| cluster.run_kubectl(&established).await).await?;
         // Last, because the garbage collector looks for new kinds only twice a minute.
         cluster.spawn("kube-controller-manager", CONTROLLER_MANAGER_ARGUMENTS)?;
         Ok(cluster)
@@ -110,16 +125,16 @@ impl Cluster {
         write_private(&self.kubectl(), &script, 0o700)
     }
 
-    fn spawn(&mut self, name: &'static str, arguments: &str) -> Result<()> {
+    fn spawn(&self, name: &'static str, arguments: &str) -> Result<()> {
         let server = Server::start(name, &self.state(), &arguments.split_whitespace().collect::<Vec<_>>())?;
-        self.servers.insert(0, server);
+        self.servers.lock().insert(0, server);
         Ok(())
     }
 
-    async fn wait(&mut self, name: &'static str, is_ready: impl AsyncFn(&Self) -> Result<()>) -> Result<()> {
+    async fn wait(&self, name: &'static str, is_ready: impl AsyncFn(&Self) -> Result<()>) -> Result<()> {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            self.servers.iter_mut().try_for_each(Server::check)?;
+            self.check()?;
             match is_ready(self).await {
                 Ok(()) => return Ok(()),
                 Err(error) if Instant::now() > deadline => {

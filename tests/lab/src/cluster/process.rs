@@ -30,7 +30,7 @@ pub(crate) fn find_tool(name: &'static str) -> Result<PathBuf> {
 }
 
 pub(super) struct Server {
-    name: &'static str,
+    pub(super) name: &'static str,
     child: Child,
     log: PathBuf,
 }

@@ -1,7 +1,6 @@
 //! Questions for a device, and its counters.
 
 use linecard_e2e::{Cluster, Device, Fault, assert_mentions, block_on, config, until};
-use linecard_test_support::repo_root;
 
 use super::{EOS, IOSXE, NXOS, Platform, SONIC, typed};
 
@@ -52,7 +51,6 @@ fn an_answer_holds_no_secret_of_the_intent() {
 #[test]
 fn the_role_for_operations_reaches_nothing_else() {
     let cluster = Cluster::shared();
-    cluster.kubectl(&["apply", "--filename", repo_root().join("deploy/roles.yaml").to_str().unwrap()]).succeeds(&[]);
     cluster.kubectl(&["create", "rolebinding", "noc", "--clusterrole=linecard-operations", "--user=noc"]).succeeds(&[]);
     let may = |verb, what| cluster.kubectl(&["auth", "can-i", verb, what, "--as=noc"]).stdout.trim() == "yes";
     until("the role counts", || may("create", "deviceoperations"), |may| *may);

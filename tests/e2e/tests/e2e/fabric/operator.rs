@@ -1,6 +1,8 @@
 //! The fabric's controller, with a real API server.
 
-use linecard_e2e::{Arista, Cli, Cluster, Device, Fault, Manifest, Object, assert_mentions, object, until, until_eq};
+use linecard_e2e::{
+    Arista, Cli, Cluster, Device, Fault, Manifest, Object, Replica, assert_mentions, object, until, until_eq,
+};
 use linecard_test_support::repo_root;
 use serde_json::{Value, json};
 
@@ -19,6 +21,8 @@ fn generations(cluster: &Cluster) -> Vec<Value> {
 fn two_spines_and_four_leaves_of_three_vendors_converge() {
     let (cluster, switches) = (Cluster::shared(), Switches::start());
     switches.manifests().into_iter().for_each(|manifest| drop(cluster.apply(manifest)));
+    cluster.device("leaf-4").edit("agent: true").reports("AgentNotInstalled");
+    let agent = Replica::start(&cluster.install_agent("leaf-4"), &["agent", "leaf-4"]);
     apply_all(&cluster, &[EXTERNAL, VPCS, WIRING]).iter().for_each(|object| drop(object.reaches("Ready")));
     let fabric = cluster.object("Fabric", "default");
     fabric.reaches("Ready").saying(&["in sync on 6 devices"]);
@@ -34,6 +38,8 @@ fn two_spines_and_four_leaves_of_three_vendors_converge() {
     );
     assert_mentions(&switches.leaf_1.show(), &["vpc-blue", "10.0.1.1/24", "anycastGW", "10.0.2.10", "198.51.100.0"]);
     assert_mentions(&switches.leaf_4.show(), &["VXLAN_TUNNEL_MAP", "untagged"]);
+    agent.says("audit: apply config=DeviceConfig/");
+    assert!(!cluster.own_log().iter().any(|line| line.contains("leaf-4") && line.ends_with("link: write")));
     assert!(!switches.leaf_2.show().contains("vpc-green") && !switches.spine_1.show().contains("vpc-"));
 
     // One attachment reaches one switch, and goes without a trace.

@@ -7,7 +7,7 @@ use std::{fs, thread};
 
 use jiff::Timestamp;
 use linecard_e2e::{Cli, Cluster, Device, assert_mentions, config_map, until};
-use linecard_test_support::{free_port, repo_root, run, tool};
+use linecard_test_support::{free_port, run, tool};
 use serde_json::json;
 
 use super::site::{
@@ -166,26 +166,19 @@ fn a_bad_day_zero_shows_before_the_switch_asks_and_a_stalled_boot_times_out() {
 #[test]
 fn any_replica_goes_on_where_another_left_off_with_only_the_operator_s_role() {
     let Some(site) = Site::open(&[]) else { return };
-    for file in ["deploy/operator-role.yaml", "deploy/roles.yaml"] {
-        site.kubectl(&["apply", "--filename", repo_root().join(file).to_str().unwrap()]).succeeds(&[]);
-    }
-    let bind = |cluster: &Cluster, kind, role: &str, user: &str| {
-        cluster.kubectl(&["create", kind, role, "--clusterrole", role, "--user", user]).succeeds(&[]);
-    };
-    bind(&site, "rolebinding", "linecard-installer", "racker");
-    bind(&site.default_namespace(), "rolebinding", "linecard-operator-home", "replica");
-    bind(&site, "clusterrolebinding", "linecard-operator", "replica");
+    site.kubectl(&["create", "rolebinding", "racker", "--clusterrole=linecard-installer", "--user=racker"])
+        .succeeds(&[]);
     let may =
         |user, question: &[&str]| site.kubectl(&[&["auth", "can-i", "--as", user], question].concat()).code == Some(0);
-    until("the roles count", || may("replica", &["list", "secrets"]), |may| *may);
-    assert!(may("racker", &["watch", "devices"]) && may("racker", &["list", "events"]));
+    until("the role counts", || may("racker", &["list", "events"]), |may| *may);
+    assert!(may("racker", &["watch", "devices"]));
     assert!(!may("racker", &["get", "secrets"]) && !may("racker", &["patch", "devices", "--subresource=status"]));
 
     let switch = switch("nxos", "sw1");
     let device = site.expect(&*switch, "");
     in_phase(&device, "Pending");
     let address = format!("127.0.0.1:{}", free_port());
-    let (_replica, second) = (site.replica("replica", &["--provision-listen", &address]), format!("http://{address}"));
+    let (_replica, second) = (site.replica(&["--provision-listen", &address]), format!("http://{address}"));
     wait_for_server(&second);
 
     let token = hello(&site.http, &*switch);

@@ -91,11 +91,11 @@ fn forty_devices_take_a_good_change_in_waves_through_a_restart_and_are_spared_a_
 
     // This one takes its change and keeps the answer, so that the operator dies in the middle of a wave and of a write.
     let caught = &iosxe[4];
-    caught.inject(Fault::At(Rule::new(Step::Edit, Effect::StallAfter).times(1)));
-    let (before, edits) = (fleet.writes(), caught.payloads().len());
+    caught.inject(Fault::At(Rule::new(Step::Commit, Effect::StallAfter).times(1)));
+    let before = fleet.writes();
     let good = BUNDLE.replace("STAFF", "EVERYONE");
     bundle(&good);
-    let interrupted = fleet.follow(1, &before, "one is caught", |_| caught.payloads().len() > edits);
+    let interrupted = fleet.follow(1, &before, "one is caught", |_| caught.show().contains("EVERYONE"));
     cluster.kill_operator();
     caught.inject(Fault::Release);
     cluster.start_operator(&[]);

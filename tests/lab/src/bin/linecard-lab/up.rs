@@ -64,7 +64,7 @@ impl Up {
         eprintln!("The lab in {} is ready.", self.dir.display());
         let failure = async {
             match cluster {
-                Some(mut cluster) => Err(cluster.failure().await.into()),
+                Some(cluster) => Err(cluster.failure().await.into()),
                 None => future::pending::<Result<()>>().await,
             }
         };

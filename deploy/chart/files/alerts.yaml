@@ -1,0 +1,28 @@
+groups:
+  - name: linecard
+    rules:
+      - alert: LinecardShardHasNoLeader
+        expr: max by (linecard_dev_shard) (linecard_leader) == 0 or absent(linecard_leader)
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "No replica holds a shard's Lease, so its devices are neither checked nor written."}
+      - alert: LinecardDevicesUnreachable
+        expr: sum(linecard_devices{phase="Unreachable"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $value }} devices cannot be reached. `kubectl get devices -A` names them."}
+      - alert: LinecardConfigsFailing
+        expr: sum(linecard_configs{phase=~"Failed|Conflict"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $value }} configs have failed or conflict. `kubectl linecard status -A` names them."}
+      - alert: LinecardDrift
+        expr: sum(linecard_configs{phase="Drifted"}) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $value }} configs have drifted. `kubectl linecard drift -A` shows the leaves."}
+      - alert: LinecardBgpSessionLost
+        expr: linecard_bgp_session_established == 0 and max_over_time(linecard_bgp_session_established[1d]) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.device }} has lost its BGP session with {{ $labels.peer }}."}

@@ -1,0 +1,64 @@
+image:
+  # `make dist` builds the image. Push it to your registry, and name that here.
+  repository: linecard
+  # Empty for the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Devices are divided among the shards. Each has a Deployment with a leader and this many standbys.
+shards: 1
+standbys: 1
+leaseDuration: 15s
+
+# The only namespaces in which it gets any permission, besides its own. Empty for all.
+watchNamespaces: []
+
+# For each shard.
+concurrency: 64
+loginsPerSecond: 50
+
+log:
+  # json or text
+  format: json
+  # As RUST_LOG.
+  level: info
+
+metrics:
+  # The probes use it too.
+  port: 8080
+  # Each of these two needs the Prometheus operator's CRDs.
+  serviceMonitor: false
+  alerts: false
+  # A ConfigMap for Grafana's sidecar.
+  dashboard: false
+  # For all three, so that your Prometheus selects them.
+  labels: {}
+
+otlp:
+  # Such as http://collector:4318. Empty for no push.
+  endpoint: ""
+
+provisioning:
+  enabled: false
+  port: 8081
+  # Where switches find the Service, such as http://192.0.2.5.
+  url: ""
+  # A Secret with tls.crt, tls.key and ca.crt, which turns HTTP into HTTPS.
+  tlsSecret: ""
+  # TFTP cannot pass through a Service. This puts the pods on the host's network, which the restricted Pod Security
+  # level forbids, and takes port 69 there.
+  tftp: false
+  service:
+    type: LoadBalancer
+    port: 80
+    annotations: {}
+
+resources:
+  requests: {cpu: 100m, memory: 512Mi}
+
+env: []
+nodeSelector: {}
+tolerations: []
+podAnnotations: {}
+priorityClassName: ""

@@ -1,0 +1,86 @@
+//! The right to write to devices, for a process that holds it only for a while.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use crate::Error;
+
+/// Asked before each write. The default one is always open. Any other, once it has closed, stays closed.
+#[derive(Clone, Debug, Default)]
+pub struct Fence(Option<Arc<Term>>);
+
+#[derive(Debug)]
+struct Term {
+    until: Mutex<Instant>,
+    /// When it was taken from a writer that did not say it was done.
+    seized: Mutex<Option<Instant>>,
+}
+
+impl Fence {
+    pub fn until(end: Instant) -> Self {
+        Self(Some(Arc::new(Term { until: Mutex::new(end), seized: Mutex::default() })))
+    }
+
+    pub fn closed() -> Self {
+        Self::until(Instant::now())
+    }
+
+    /// Moves the end, unless that has passed.
+    pub fn end_at(&self, end: Instant) {
+        if let Some(mut until) = self.0.as_ref().map(|term| term.until.lock()).filter(|it| Instant::now() < **it) {
+            *until = end;
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.0.as_ref().is_none_or(|term| Instant::now() < *term.until.lock())
+    }
+
+    pub fn pass(&self) -> Result<(), Error> {
+        let closed = || Error::Unreachable("this process no longer holds its Lease, so it does not write".to_owned());
+        self.is_open().then_some(()).ok_or_else(closed)
+    }
+
+    pub fn note_seized(&self) {
+        self.0.iter().for_each(|term| *term.seized.lock() = Some(Instant::now()));
+    }
+
+    /// Whether a request of the writer before, if one may take this long, could still be under way.
+    pub fn was_seized_within(&self, time: Duration) -> bool {
+        self.0.as_ref().and_then(|term| *term.seized.lock()).is_some_and(|seized| seized.elapsed() < time)
+    }
+
+    fn identity(&self) -> Option<*const Term> {
+        self.0.as_ref().map(Arc::as_ptr)
+    }
+}
+
+impl PartialEq for Fence {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Hash for Fence {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_late_renewal_does_not_open_a_closed_fence() {
+        let later = Instant::now() + Duration::from_hours(1);
+        let fence = Fence::until(later);
+        assert_eq!(fence.pass(), Ok(()));
+        fence.clone().end_at(Instant::now());
+        fence.end_at(later);
+        assert!(fence.pass().is_err());
+    }
+}

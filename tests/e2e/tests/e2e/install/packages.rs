@@ -1,11 +1,11 @@
 //! What `make dist` makes, here from the binary under test.
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use linecard_e2e::{Cli, Cluster, Outcome, Switch, chart, config, linecard, vlans};
-use linecard_test_support::{Daemon, repo_root, run, tool};
+use linecard_test_support::{Daemon, has_tools, repo_root, run, skip, tool};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -48,9 +48,11 @@ fn the_tarball_does_the_main_job_outside_the_checkout() {
 
 #[test]
 fn the_image_runs_the_operator_as_its_user_on_a_read_only_root() {
-    if !Path::new("/usr/bin/umoci").exists() || !nix::unistd::geteuid().is_root() {
-        assert!(env::var_os("CI").is_none(), "this needs root and umoci, and CI skips nothing");
-        return eprintln!("skipped: this needs root and umoci");
+    if !nix::unistd::geteuid().is_root() {
+        return skip("this test needs root");
+    }
+    if !has_tools(&[("umoci", "umoci")]) {
+        return;
     }
     let folder = package("image");
     unpack(folder.path(), ".oci.tar");

@@ -57,12 +57,10 @@ pub(crate) fn devices(
         field: heading.map(|it| Field::default().member(it)).unwrap_or_default(),
         ..Place::file(file)
     };
-    let sheet = sheet::read(bytes, |row| Columns::is_header(row, options)).map_err(|why| (Place::file(file), why));
-    let found = sheet.and_then(|(header, rows)| match Columns::new(&header, options) {
-        Ok(columns) => Ok((columns, header, rows)),
-        Err(why) => Err((at(header.line, None), why)),
-    });
-    let Ok((columns, header, rows)) = found.map_err(|(place, why)| diagnostics.error(place, why)) else {
+    let sheet = sheet::read(bytes, |row| Columns::is_header(row, options));
+    let Ok((header, rows)) = sheet.map_err(|why| diagnostics.error(Place::file(file), why)) else { return Vec::new() };
+    let Ok(columns) = Columns::new(&header, options).map_err(|why| diagnostics.error(at(header.line, None), why))
+    else {
         return Vec::new();
     };
     if let unused @ [_, ..] = &columns.unused()[..] {

@@ -82,9 +82,7 @@ fn is_alias_limit(raw: &Raw) -> bool {
 
 fn syntax(source: &ExternalMessageSource) -> String {
     match source {
-        ExternalMessageSource::Parser(error) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded { .. }) => {
-            too_deep()
-        }
+        ExternalMessageSource::Parser(error) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) => too_deep(),
         ExternalMessageSource::Parser(error) if !matches!(error.kind(), ErrorKind::UnexpectedCharacter { .. }) => {
             format!("invalid YAML: {}", error.info())
         }

@@ -60,7 +60,7 @@ impl Visit<'_> {
         if heard == slip.heard {
             return Err(Halt::Superseded);
         }
-        let receipt = findings.has_attempts().then(|| Receipt(Slip { heard, ..slip }));
+        let receipt = findings.has_attempts().then_some(Receipt(Slip { heard, ..slip }));
         if !is_current {
             self.record_overtaken(&findings.report).await;
             self.acknowledge(receipt).await?;

@@ -124,6 +124,9 @@ rules:
   - apiGroups: [linecard.dev, fabric.linecard.dev, config.cisco.vk]
     resources: ["*"]
     verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list]
 ---
 # Source: linecard/templates/user-roles.yaml
 # It writes intent, and no ledger, revision, allocation or status.
@@ -139,6 +142,9 @@ rules:
   - apiGroups: [linecard.dev, fabric.linecard.dev, config.cisco.vk]
     resources: ["*"]
     verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list]
   - apiGroups: [linecard.dev]
     resources: [
       configbundles, configtemplates, deviceconfigs, devicegroupconfigs, deviceoperations, devices,
@@ -157,6 +163,21 @@ rules:
       iosxeconfigbundles, iosxeconfigs, iosxedevicegroupconfigs, iosxeinterfacegroupconfigs, iosxetemplates,
       nxosconfigs]
     verbs: [create, delete, patch, update]
+---
+# Source: linecard/templates/user-roles.yaml
+# A plan needs these too, and only a ClusterRoleBinding can grant them.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "linecard-cluster-viewer"
+  labels:
+    app.kubernetes.io/name: linecard
+    app.kubernetes.io/instance: "linecard"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [linecard.dev, config.cisco.vk]
+    resources: [configdefaults, iosxeconfigdefaults, providers]
+    verbs: [get, list, watch]
 ---
 # Source: linecard/templates/user-roles.yaml
 # It asks devices about their state, and can neither see nor change their configuration.

@@ -46,8 +46,8 @@ provisioning:
   url: ""
   # A Secret with tls.crt, tls.key and ca.crt, which turns HTTP into HTTPS.
   tlsSecret: ""
-  # TFTP cannot pass through a Service. This puts the pods on the host's network, which the restricted Pod Security
-  # level forbids, and takes port 69 there.
+  # TFTP cannot pass through a Service. This puts the pods on the host's network, as root with no capability but
+  # that of taking port 69. Only the privileged Pod Security level allows it.
   tftp: false
   service:
     type: LoadBalancer

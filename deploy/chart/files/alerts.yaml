@@ -2,7 +2,7 @@ groups:
   - name: linecard
     rules:
       - alert: LinecardShardHasNoLeader
-        expr: max by (linecard_dev_shard) (linecard_leader) == 0 or absent(linecard_leader)
+        expr: (sum(linecard_leader{linecard_dev_shard!=""}) or vector(0)) < SHARDS
         for: 2m
         labels: {severity: critical}
         annotations: {summary: "No replica holds a shard's Lease, so its devices are neither checked nor written."}

@@ -17,7 +17,7 @@ spec:
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 {{ include "linecard.metadata" $metadata }}
-spec: {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
+spec: {{- .Files.Get "files/alerts.yaml" | replace "SHARDS" (toString .Values.shards) | nindent 2 }}
 {{- end }}
 {{- if .Values.metrics.dashboard }}
 {{- $labels := merge (dict "grafana_dashboard" "1") .Values.metrics.labels }}

@@ -1,4 +1,5 @@
 {{- $boot := .Values.provisioning }}
+{{- $tftp := and $boot.enabled $boot.tftp }}
 {{- range $shard := until (int .Values.shards) }}
 {{- $own := dict "linecard.dev/shard" (toString $shard) }}
 {{- with $ }}
@@ -10,7 +11,7 @@ kind: Deployment
 {{ include "linecard.metadata" $metadata }}
 spec:
   replicas: {{ add1 .Values.standbys }}
-  {{- if and $boot.enabled $boot.tftp }}
+  {{- if $tftp }}
   # A new pod needs the old one's ports.
   strategy:
     rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
@@ -29,13 +30,13 @@ spec:
       terminationGracePeriodSeconds: 35
       # A Service named linecard would set variables that look like the operator's own.
       enableServiceLinks: false
-      {{- if and $boot.enabled $boot.tftp }}
+      {{- if $tftp }}
       hostNetwork: true
       dnsPolicy: ClusterFirstWithHostNet
       {{- end }}
       securityContext:
-        runAsNonRoot: true
-        runAsUser: 65532
+        runAsNonRoot: {{ not $tftp }}
+        runAsUser: {{ ternary 0 65532 $tftp }}
         runAsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
       containers:
@@ -94,7 +95,7 @@ spec:
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
+            capabilities: {drop: [ALL]{{ if $tftp }}, add: [NET_BIND_SERVICE]{{ end }}}
           volumeMounts:
             - {name: cache, mountPath: /cache}
             {{- if and $boot.enabled $boot.tlsSecret }}

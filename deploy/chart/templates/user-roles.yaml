@@ -5,6 +5,9 @@ rules:
   - apiGroups: [linecard.dev, fabric.linecard.dev, config.cisco.vk]
     resources: ["*"]
     verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list]
 ---
 # It writes intent, and no ledger, revision, allocation or status.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -14,6 +17,9 @@ rules:
   - apiGroups: [linecard.dev, fabric.linecard.dev, config.cisco.vk]
     resources: ["*"]
     verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list]
   - apiGroups: [linecard.dev]
     resources: [
       configbundles, configtemplates, deviceconfigs, devicegroupconfigs, deviceoperations, devices,
@@ -30,6 +36,15 @@ rules:
       iosxeconfigbundles, iosxeconfigs, iosxedevicegroupconfigs, iosxeinterfacegroupconfigs, iosxetemplates,
       nxosconfigs]
     verbs: [create, delete, patch, update]
+---
+# A plan needs these too, and only a ClusterRoleBinding can grant them.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "linecard.metadata" (dict "root" . "suffix" "-cluster-viewer") }}
+rules:
+  - apiGroups: [linecard.dev, config.cisco.vk]
+    resources: [configdefaults, iosxeconfigdefaults, providers]
+    verbs: [get, list, watch]
 ---
 # It asks devices about their state, and can neither see nor change their configuration.
 apiVersion: rbac.authorization.k8s.io/v1

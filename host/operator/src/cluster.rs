@@ -87,6 +87,7 @@ impl Cluster {
 
     /// Writes a status that differs from the object's. An edit of the spec since it was read does not stop this.
     pub(crate) async fn set_status<S: Cached>(&self, object: &Object<S>, status: &S::Status) -> Result<(), Error> {
+        self.ensure_leader_unless_shown(object, status)?;
         // The test fails on a later object of the same name.
         self.write_status(object, status, json!({ "op": "test", "path": "/metadata/uid", "value": object.uid() })).await
     }
@@ -97,16 +98,29 @@ impl Cluster {
         object: &Object<S>,
         status: &S::Status,
     ) -> Result<(), Error> {
+        self.ensure_leader_unless_shown(object, status)?;
+        self.set_status_as_any_replica(object, status).await
+    }
+
+    /// The same, for what a standby may write too.
+    pub(crate) async fn set_status_as_any_replica<S: Cached>(
+        &self,
+        object: &Object<S>,
+        status: &S::Status,
+    ) -> Result<(), Error> {
         let version = &object.metadata.resource_version;
         self.write_status(object, status, json!({ "op": "add", "path": "/metadata/resourceVersion", "value": version }))
             .await
+    }
+
+    fn ensure_leader_unless_shown<S: Cached>(&self, object: &Object<S>, status: &S::Status) -> Result<(), Error> {
+        if object.status.as_ref() == Some(status) { Ok(()) } else { self.ensure_leader() }
     }
 
     async fn write_status<S: Cached>(&self, object: &Object<S>, status: &S::Status, guard: Value) -> Result<(), Error> {
         if object.status.as_ref() == Some(status) {
             return Ok(());
         }
-        self.ensure_leader()?;
         let steps = json!([guard, { "op": "add", "path": "/status", "value": status }]);
         let request = async {
             let patch = Patch::<()>::Json(serde_json::from_value(steps).map_err(kube::Error::SerdeError)?);

@@ -48,6 +48,8 @@ pub(crate) enum Obstacle {
     Agent(AgentTrouble),
 }
 
+const AGENT_SILENT: &str = "AgentSilent";
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum AgentTrouble {
     #[error("apply what `linecard agent --manifests` prints for this Device: {0}")]
@@ -77,7 +79,7 @@ impl Obstacle {
             Self::Dismantled(_) => (Phase::Pending, "Dismantled"),
             Self::FirstBoot(why) => why.verdict(),
             Self::Agent(AgentTrouble::NotInstalled(_)) => (Phase::Pending, "AgentNotInstalled"),
-            Self::Agent(AgentTrouble::Silent(_)) => (Phase::Unknown, "AgentSilent"),
+            Self::Agent(AgentTrouble::Silent(_)) => (Phase::Unknown, AGENT_SILENT),
             Self::Agent(AgentTrouble::Garbled(_)) => (Phase::Unknown, "AgentGarbled"),
             Self::Agent(AgentTrouble::Leaving(_)) => (Phase::Pending, "AgentLeaving"),
         };

@@ -45,6 +45,8 @@ pub(crate) struct Orders {
     pub(crate) key: [u8; FingerprintKey::BYTES],
     pub(crate) gate: Option<Gate>,
     pub(crate) pacing: Pacing,
+    /// Nothing is written, as the switch may yet turn out to be another Device's.
+    only_looks: bool,
     pub(crate) device: DeviceId,
     login: Login,
     known_host_key: Option<String>,
@@ -65,7 +67,7 @@ pub(crate) struct Pacing {
 
 impl Orders {
     pub(crate) fn new(of: &Device, job: Job, gate: Option<Gate>, key: &FingerprintKey, pacing: Pacing) -> Self {
-        let Job { device, login, known_host_key, expected, approval, claims, secrets, holds, .. } = job;
+        let Job { device, login, known_host_key, expected, approval, claims, secrets, holds, mode, .. } = job;
         let (edition, platform, key) = (edition(of), of.spec.platform.clone(), key.expose());
         Self {
             edition,
@@ -73,6 +75,7 @@ impl Orders {
             key,
             gate,
             pacing,
+            only_looks: mode == Mode::Plan,
             device,
             login,
             known_host_key,
@@ -85,8 +88,8 @@ impl Orders {
     }
 
     pub(super) fn into_job(self, lineup: Lineup, fence: Fence) -> Job {
-        let Self { device, login, known_host_key, expected, approval, claims, secrets, holds, .. } = self;
-        let (absentees, mode, attended) = (Absentees::LetGo, Mode::Apply, false);
+        let Self { device, login, known_host_key, expected, approval, claims, secrets, holds, only_looks, .. } = self;
+        let (absentees, mode, attended) = (Absentees::LetGo, if only_looks { Mode::Plan } else { Mode::Apply }, false);
         Job {
             device,
             login,

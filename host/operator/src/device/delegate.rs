@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use linecard_engine::Gate;
+use linecard_engine::{Contact, Errand, Gate, Job, Mode, Trial};
 use linecard_intent::{Field, Problem};
 use linecard_resolver::object_name;
 
@@ -16,6 +16,7 @@ use crate::cache::Key;
 use crate::lease::{self, Holding, Vigil};
 use crate::ledger::ClusterLedger;
 use crate::queue::Next;
+use crate::status::device::shows_silent_agent;
 use crate::status::live::Live;
 use crate::status::{AgentTrouble, Obstacle};
 
@@ -29,7 +30,10 @@ pub(super) struct Pulse {
     vigil: Vigil,
     /// None while it is silent.
     term: Option<i32>,
+    is_lapsed: bool,
     pause: Duration,
+    /// Whether the agent has said which switch it is on.
+    is_identified: bool,
 }
 
 /// An answer that tells of a write, and is to be acknowledged once that is on record.
@@ -40,16 +44,28 @@ impl Visit<'_> {
     pub(super) async fn delegate(
         &self,
         gathered: &Gathered,
-        gate: Option<Gate>,
+        mut gate: Option<Gate>,
     ) -> Result<(Findings, Live, Option<Receipt>), Halt> {
         let (devices, key, mailbox) = (self.devices, Key::of(self.device), self.mailbox());
         devices.stand_back(&key, &gathered.job.device).await;
         self.cluster().cache.record_lookup(&key, mailbox.answer_key());
-        let slip = self.leave_orders(gathered, gate).await?;
-        let term = devices.feel_pulse(&key).await?.ok_or(AgentTrouble::Silent(mailbox.name.clone()))?;
-
         let posted = self.cluster().cache.read().config_maps.get(&mailbox.answer_key());
-        let text = posted.as_deref().and_then(answer_in).ok_or(Halt::Superseded)?;
+        let Some(posted) = posted else {
+            devices.withdraw_orders(&key).await?;
+            return Err(AgentTrouble::NotInstalled(format!("ConfigMap/{} does not exist", mailbox.name)).into());
+        };
+        let term = devices.feel_pulse(&key).await.map_err(halt_for)?;
+        // A rollout passes over a silent device, so its turn must not lie in wait for the agent's return.
+        if let Some(Gate { trial: Some(Trial { errand: Errand::Change { may_begin, .. }, .. }), .. }) = &mut gate {
+            *may_begin &= term.is_some();
+        }
+        let is_identified = self.device.status.as_ref().is_some_and(|status| status.facts.is_some())
+            || devices.pulses.lock().get(&key).is_some_and(|pulse| pulse.is_identified);
+        let job = Job { mode: if is_identified { Mode::Apply } else { Mode::Plan }, ..gathered.job.clone() };
+        let slip = self.leave_orders(job, gate).await?;
+        let term = term.ok_or(AgentTrouble::Silent(mailbox.name.clone()))?;
+
+        let text = answer_in(&posted).ok_or(Halt::Superseded)?;
         let answer = Answer::from_text(text).map_err(|error| AgentTrouble::Garbled(error.to_string()))?;
         let is_current = answer.orders == mail::digest(&slip.orders) && answer.term == term;
         let (findings, state) = match answer.findings {
@@ -64,6 +80,13 @@ impl Visit<'_> {
         if !is_current {
             self.record_overtaken(&findings.report).await;
             self.acknowledge(receipt).await?;
+            return Err(Halt::Superseded);
+        }
+        if let (false, Contact::Reached(identity)) = (is_identified, &findings.report.contact) {
+            let note = |serial| devices.engine.note_serial(&gathered.job.device, &self.device.spec.platform, serial);
+            identity.serial.as_deref().into_iter().for_each(note);
+            devices.pulses.lock().entry(key.clone()).and_modify(|pulse| pulse.is_identified = true);
+            self.cluster().cache.wake(key);
             return Err(Halt::Superseded);
         }
         let live = match (self.state_interval(&gathered.job), state) {
@@ -90,11 +113,15 @@ impl Visit<'_> {
         if term.is_some() {
             return Err(AgentTrouble::Leaving(self.mailbox().name).into());
         }
-        self.devices.pulses.lock().remove(&key);
+        // Seen afresh, the Lease of an agent that died would count as held again.
+        let mut pulses = self.devices.pulses.lock();
+        if !is_installed || pulses.get(&key).is_some_and(|pulse| !pulse.is_lapsed) {
+            pulses.remove(&key);
+        }
         Ok(())
     }
 
-    async fn leave_orders(&self, Gathered { job, .. }: &Gathered, gate: Option<Gate>) -> Result<Slip, Halt> {
+    async fn leave_orders(&self, job: Job, gate: Option<Gate>) -> Result<Slip, Halt> {
         let (devices, mailbox) = (self.devices, self.mailbox());
         let flaw = |message| {
             Obstacle::Problem(Problem::invalid(&object_name(self.device), Field::dotted("spec.agent"), message))
@@ -107,12 +134,10 @@ impl Visit<'_> {
             .into());
         }
         devices.engine.ensure_oldest(&job.device).map_err(|twin| flaw(twin.to_string()))?;
-        let last = mailbox.slip().await.map_err(|error| match is_uninstalled(&error) {
-            true => Halt::from(AgentTrouble::NotInstalled(error.to_string())),
-            false => error.into(),
-        })?;
-        let pacing = Pacing { drift: pace::shortest(&self.configs()), state: self.state_interval(job).ok() };
-        let orders = Orders::new(self.device, job.clone(), gate, &devices.engine.key_for(&job.device), pacing);
+        let last = mailbox.slip().await.map_err(halt_for)?;
+        let pacing = Pacing { drift: pace::shortest(&self.configs()), state: self.state_interval(&job).ok() };
+        let key = devices.engine.key_for(&job.device);
+        let orders = Orders::new(self.device, job, gate, &key, pacing);
         let orders = mail::seal(&orders).map_err(|error| flaw(format!("the intent cannot go to an agent: {error}")))?;
         let slip = Slip { orders, heard: last.heard.clone() };
         // RBAC cannot let the agent create just one.
@@ -134,7 +159,8 @@ impl Devices {
     /// Says whether the device has a mailbox at all. For most this costs no request.
     pub(super) async fn withdraw_orders(&self, device: &Key) -> Result<bool, Error> {
         let mailbox = Mailbox::new(&self.cluster.client, device);
-        if self.cluster.cache.read().config_maps.get(&mailbox.answer_key()).is_none() {
+        let has_pulse = self.pulses.lock().contains_key(device);
+        if !has_pulse && self.cluster.cache.read().config_maps.get(&mailbox.answer_key()).is_none() {
             return Ok(false);
         }
         let Some(slip) = mailbox.slip().await.map(Some).or_else(unless_uninstalled)? else { return Ok(false) };
@@ -157,13 +183,15 @@ impl Devices {
     /// The term of the agent's Lease, if that is held.
     async fn feel_pulse(&self, device: &Key) -> Result<Option<i32>, Error> {
         let found = Mailbox::new(&self.cluster.client, device).heartbeat().await?;
+        let was_silent = self.cluster.cache.read().devices.get(device).is_some_and(|it| shows_silent_agent(&it.object));
         let mut pulses = self.pulses.lock();
         let pulse = pulses.entry(device.clone()).or_insert_with(|| {
             self.cluster.cache.observe(device.clone());
-            Pulse::default()
+            Pulse { vigil: if was_silent { Vigil::doubting() } else { Vigil::default() }, ..Pulse::default() }
         });
-        let is_held = matches!(pulse.vigil.look(found.as_ref(), Instant::now()), Holding::Held(_));
-        pulse.term = found.as_ref().filter(|_| is_held).map(lease::term_number);
+        let holding = pulse.vigil.look(found.as_ref(), Instant::now());
+        pulse.is_lapsed = matches!(holding, Holding::Lapsed(_));
+        pulse.term = found.as_ref().filter(|_| matches!(holding, Holding::Held(_))).map(lease::term_number);
         let duration = found.as_ref().map(lease::duration_of).filter(|it| !it.is_zero());
         pulse.pause = duration.map_or(LONGEST_PAUSE, |it| (it / LOOKS_A_DURATION).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         Ok(pulse.term)
@@ -174,6 +202,10 @@ impl From<AgentTrouble> for Halt {
     fn from(trouble: AgentTrouble) -> Self {
         Self::Obstacle(Obstacle::Agent(trouble))
     }
+}
+
+fn halt_for(error: Error) -> Halt {
+    if is_uninstalled(&error) { AgentTrouble::NotInstalled(error.to_string()).into() } else { error.into() }
 }
 
 fn is_uninstalled(error: &Error) -> bool {

@@ -67,6 +67,7 @@ impl Visit<'_> {
 
     /// The write wakes the device again.
     async fn move_on(&self, record: Option<ProvisioningStatus>) -> Result<(), Halt> {
+        self.cluster().ensure_leader()?;
         self.cluster().record_first_boot(self.device, record).await?;
         Err(Halt::Superseded)
     }
@@ -134,7 +135,7 @@ impl Cluster {
     /// Any replica may write the record, so this fails with a conflict unless `device` is current.
     async fn record_first_boot(&self, device: &Device, record: Option<ProvisioningStatus>) -> Result<(), Error> {
         let news: Vec<_> = record.iter().flat_map(|new| notices(record::stored(device), new)).collect();
-        self.set_status_unless_edited(device, &record::status_with(device, record)).await?;
+        self.set_status_as_any_replica(device, &record::status_with(device, record)).await?;
         self.cache.wake(Key::of(device));
         self.announce(device, news).await;
         Ok(())

@@ -15,18 +15,25 @@ pub(crate) enum Holding {
 pub(crate) struct Vigil {
     /// The Lease as it last changed, and when that was seen.
     last: Option<(Lease, Instant)>,
+    is_doubted: bool,
 }
 
 impl Vigil {
+    /// For a Lease that another has seen lapse. It counts as held only once it is seen to change.
+    pub(crate) fn doubting() -> Self {
+        Self { last: None, is_doubted: true }
+    }
+
     /// A Lease that is deleted still counts until it runs out, as its holder has yet to notice.
     pub(crate) fn look(&mut self, found: Option<&Lease>, now: Instant) -> Holding {
         if let Some(found) = found.filter(|found| self.last.as_ref().is_none_or(|(last, _)| last.spec != found.spec)) {
+            self.is_doubted &= self.last.is_none();
             self.last = Some((found.clone(), now));
         }
         let Some((lease, seen)) = &self.last else { return Holding::Free };
         match holder(lease).map(str::to_owned) {
             None => Holding::Free,
-            Some(holder) if now.duration_since(*seen) < duration_of(lease) => Holding::Held(holder),
+            Some(holder) if !self.is_doubted && now.duration_since(*seen) < duration_of(lease) => Holding::Held(holder),
             Some(holder) => Holding::Lapsed(holder),
         }
     }
@@ -62,5 +69,9 @@ mod tests {
         assert_eq!(look(None, 28), Holding::Held("a".into()));
         assert_eq!(look(Some(renewed("a", 2999)), 29), Holding::Lapsed("a".into()));
         assert_eq!(look(Some(renewed("", 2999)), 29), Holding::Free);
+
+        let mut doubter = Vigil::doubting();
+        let sights = [1971, 1971, 1972].map(|year| doubter.look(Some(&renewed("a", year)), zero));
+        assert_eq!(sights, [Holding::Lapsed("a".into()), Holding::Lapsed("a".into()), Holding::Held("a".into())]);
     }
 }

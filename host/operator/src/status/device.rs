@@ -6,7 +6,9 @@ use linecard_engine::{Contact, Identity, Watch};
 use linecard_intent::{FailureKind, Problem};
 
 use super::live::Live;
-use super::{AgentTrouble, Conditions, Obstacle, READY, Verdict, clipped_to, find, problem_reason, summary};
+use super::{
+    AGENT_SILENT, AgentTrouble, Conditions, Obstacle, READY, Verdict, clipped_to, find, problem_reason, summary,
+};
 
 const REACHABLE: &str = "Reachable";
 const AGENT_ALIVE: &str = "AgentAlive";
@@ -28,6 +30,11 @@ pub(crate) enum PrerequisiteStage {
 pub(crate) struct Draft {
     status: DeviceStatus,
     conditions: Conditions,
+}
+
+pub(crate) fn shows_silent_agent(device: &Device) -> bool {
+    let condition = device.status.as_ref().and_then(|status| find(&status.conditions, AGENT_ALIVE));
+    condition.is_some_and(|condition| condition.reason == AGENT_SILENT)
 }
 
 impl Draft {

@@ -8,7 +8,7 @@ use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioIo, TokioTimer};
 use prometheus::{CounterVec, GaugeVec, Opts, Registry, TEXT_FORMAT, TextEncoder};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
@@ -18,6 +18,9 @@ use crate::Error;
 
 const MAX_CONNECTIONS: usize = 16;
 const LONGEST_CONNECTION: Duration = Duration::from_secs(30);
+/// Idle connections must not keep the probes out.
+const LONGEST_REQUEST: Duration = Duration::from_secs(2);
+const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
 pub(super) async fn listen(address: SocketAddr) -> Result<TcpListener, Error> {
     let listener = TcpListener::bind(address).await.map_err(|error| Error::Metrics(address, error))?;
@@ -32,11 +35,16 @@ pub(super) async fn serve(listener: TcpListener, source: Source) {
             connections.join_next().await;
         }
         while connections.try_join_next().is_some() {}
-        let Ok((stream, _)) = listener.accept().await else { continue };
+        let Ok((stream, _)) = listener.accept().await else {
+            tokio::time::sleep(PAUSE_AFTER_ERROR).await;
+            continue;
+        };
         let source = source.clone();
         let service =
             service_fn(move |request| std::future::ready(Ok::<_, Infallible>(answer(request.uri().path(), &source))));
-        let connection = http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(stream), service);
+        let mut server = http1::Builder::new();
+        server.keep_alive(false).timer(TokioTimer::new()).header_read_timeout(LONGEST_REQUEST);
+        let connection = server.serve_connection(TokioIo::new(stream), service);
         connections.spawn(tokio::time::timeout(LONGEST_CONNECTION, connection));
     }
 }

@@ -146,6 +146,33 @@ fn a_device_passes_between_operator_and_agent_with_its_ledger_and_no_write() {
 }
 
 #[test]
+fn the_operator_takes_over_for_good_from_an_agent_that_died() {
+    let cluster = Cluster::shared();
+    let (switch, net) = site(&cluster);
+    let agent = run(&cluster.install_agent("sw1"));
+    net.reaches("InSync");
+    drop(agent);
+    cluster.device("sw1").edit("agent: false").reaches("Ready");
+    let logins = switch.stats().logins;
+    (0..3).for_each(|_| switch.is_left_alone());
+    assert_eq!((switch.stats().logins, &net.status()["phase"]), (logins, &json!("InSync")));
+}
+
+#[test]
+fn an_agent_on_the_switch_of_an_older_device_writes_nothing() {
+    let cluster = Cluster::shared();
+    let switch = cluster.add(Sonic::start("first"));
+    cluster.device("first").reaches("Ready");
+    let mut twin = switch.manifests().pop().unwrap().with("agent: true");
+    twin.0["metadata"]["name"] = "sw1".into();
+    cluster.apply(twin);
+    let net = cluster.apply(config("net", "sw1", &vlan("DATA")));
+    let _agent = run(&cluster.install_agent("sw1"));
+    net.reaches("Failed").saying(&["first"]);
+    assert_eq!(switch.writes(), 0);
+}
+
+#[test]
 fn a_rollout_gates_what_the_agent_writes() {
     let cluster = Cluster::shared();
     let (switch, net) = site(&cluster);

@@ -153,9 +153,10 @@ fn the_operator_takes_over_for_good_from_an_agent_that_died() {
     net.reaches("InSync");
     drop(agent);
     cluster.device("sw1").edit("agent: false").reaches("Ready");
-    let logins = switch.stats().logins;
-    (0..3).for_each(|_| switch.is_left_alone());
-    assert_eq!((switch.stats().logins, &net.status()["phase"]), (logins, &json!("InSync")));
+    net.reaches("InSync");
+    let settled = net.version();
+    (0..6).for_each(|_| switch.is_left_alone());
+    assert_eq!(net.version(), settled);
 }
 
 #[test]

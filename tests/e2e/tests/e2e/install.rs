@@ -104,6 +104,8 @@ fn confined_to_some_namespaces_it_serves_those_and_uninstalling_changes_no_switc
     let writes = switch.writes();
     home.kubectl_anywhere("delete", &rendered).succeeds(&[]);
     operator.stop();
+    // The key outlives the release, and would have later tests ask which operator they mean.
+    home.object("Secret", "linecard-fingerprint-key").delete().goes();
     assert_eq!((switch.vlans(), switch.writes()), (vec!["10 DATA".to_owned()], writes));
     first.object("DeviceConfig", "net").reaches("InSync");
 }

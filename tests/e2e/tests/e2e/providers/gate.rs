@@ -185,6 +185,8 @@ fn immediate_promotion_turns_the_gate_off() {
     let provider = cluster.apply(stored(&cluster, "hasty", &MISTAKEN.bytes).with("promotion: Immediate"));
     serves(&provider, &MISTAKEN);
     until_eq(|| exec_banner(&switch), Some("hello".to_owned()));
+    // An edit before the write is read back would count as a failure to converge.
+    switch.is_read_again();
 
     switch.load(&switch.show().replace("hello", "changed")).unwrap();
     provider.delete().goes();

@@ -44,7 +44,9 @@ struct Storm<'a> {
 }
 
 fn replica(cluster: &Cluster, shard: usize) -> Replica {
-    cluster.replica(&["--shards=2", &format!("--shard={shard}"), "--lease-duration=10s"])
+    // What other tests have left in the cluster would count as memory.
+    let (shard, scope) = (format!("--shard={shard}"), format!("--watch-namespace={}", cluster.namespace()));
+    cluster.replica(&["--shards=2", &shard, &scope, "--lease-duration=10s"])
 }
 
 fn bundle<'a>(cluster: &'a Cluster, name: &str, vlan: &str, more: &str) -> Object<'a> {

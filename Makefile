@@ -1,7 +1,7 @@
 CARGO_TARGET_DIR ?= $(CURDIR)/target
 export CARGO_TARGET_DIR
 
-.PHONY: demo demo-fabric dist test lint setup
+.PHONY: bench demo demo-fabric dist test lint setup
 
 # Shows the main job against a simulated switch and a real Kubernetes API server.
 demo: setup
@@ -20,9 +20,14 @@ test: setup
 	cargo test --locked --workspace --no-fail-fast
 	cargo test --locked --workspace --no-fail-fast --manifest-path plugins/Cargo.toml --target-dir $(CARGO_TARGET_DIR)/plugins
 
+# Takes about half an hour and 20 GB. BENCH takes options, such as BENCH="--only compare --devices 100".
+bench: setup
+	cargo build --locked --release --workspace --bins
+	scripts/bench $(CARGO_TARGET_DIR)/release $(BENCH)
+
 # A tarball and an OCI image, in dist/.
 dist: setup
-	cargo build --locked --release --bin linecard
+	cargo build --locked --release --workspace --bins
 	python3 scripts/dist.py $(CARGO_TARGET_DIR)/release/linecard dist
 
 lint: setup

@@ -175,7 +175,7 @@ spec:
                     maxLength: 63
                     minLength: 1
                     type: string
-                  configMap:
+                  configMapRef:
                     description: >-
                       A ConfigMap in the operator's namespace, with the component in binaryData, raw
                       or gzip.
@@ -273,8 +273,8 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
-                - message: give exactly one of configMap, oci and bundled
-                  rule: "[has(self.configMap), has(self.oci), has(self.bundled)].exists_one(given, given)"
+                - message: give exactly one of configMapRef, oci and bundled
+                  rule: "[has(self.configMapRef), has(self.oci), has(self.bundled)].exists_one(given, given)"
             required:
             - source
             type: object
@@ -428,7 +428,7 @@ spec:
                         maxLength: 63
                         minLength: 1
                         type: string
-                      configMap:
+                      configMapRef:
                         description: >-
                           A ConfigMap in the operator's namespace, with the component in binaryData, raw
                           or gzip.
@@ -526,8 +526,8 @@ spec:
                         type: object
                     type: object
                     x-kubernetes-validations:
-                    - message: give exactly one of configMap, oci and bundled
-                      rule: "[has(self.configMap), has(self.oci), has(self.bundled)].exists_one(given, given)"
+                    - message: give exactly one of configMapRef, oci and bundled
+                      rule: "[has(self.configMapRef), has(self.oci), has(self.bundled)].exists_one(given, given)"
                   version:
                     description: The version that the component gives itself.
                     type: string

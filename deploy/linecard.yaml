@@ -199,7 +199,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: "linecard-installer"
+  name: "linecard-boot-viewer"
   labels:
     app.kubernetes.io/name: linecard
     app.kubernetes.io/instance: "linecard"

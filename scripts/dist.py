@@ -54,10 +54,17 @@ def providers_in(binary: Path) -> Entries:
     return found
 
 
+def committed_files() -> Entries:
+    """Not those of the working tree, where trying an example may have left a password or a key."""
+    command: list[str | Path] = ["git", "-C", ROOT, "archive", "HEAD", *SHIPPED]
+    with tarfile.open(fileobj=io.BytesIO(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)) as packed:
+        return {member.name: file.read() for member in packed if (file := packed.extractfile(member))}
+
+
 def tarball(binary: Path, version: str) -> bytes:
-    files = [file for name in SHIPPED for file in [ROOT / name, *(ROOT / name).rglob("*")] if file.is_file()]
-    entries: Entries = {str(file.relative_to(ROOT)): file.read_bytes() for file in files}
+    entries = committed_files()
     entries |= {"bin/linecard": binary.read_bytes(), "bin/kubectl-linecard": "linecard"}
+    entries |= {"bin/linecard-lab": binary.with_name("linecard-lab").read_bytes()}
     entries |= providers_in(binary)
     return tar({f"linecard-{version}/{name}": content for name, content in entries.items()})
 

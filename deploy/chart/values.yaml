@@ -18,6 +18,9 @@ watchNamespaces: []
 concurrency: 64
 loginsPerSecond: 50
 
+# Of the metrics and provisioning ports. "[::]" where pods have only IPv6.
+listenAddress: 0.0.0.0
+
 log:
   # json or text
   format: json
@@ -27,7 +30,9 @@ log:
 metrics:
   # The probes use it too.
   port: 8080
-  # Each of these two needs the Prometheus operator's CRDs.
+  # The series of each device, port and BGP session: seven for each port.
+  devices: true
+  # Each of these two needs the Prometheus operator's CRDs. The alerts rely on the labels that this ServiceMonitor adds.
   serviceMonitor: false
   alerts: false
   # A ConfigMap for Grafana's sidecar.
@@ -59,6 +64,7 @@ resources:
 
 env: []
 nodeSelector: {}
+affinity: {}
 tolerations: []
 podAnnotations: {}
 priorityClassName: ""

@@ -15,12 +15,12 @@ groups:
         expr: sum(linecard_configs{phase=~"Failed|Conflict"}) > 0
         for: 10m
         labels: {severity: warning}
-        annotations: {summary: "{{ $value }} configs have failed or conflict. `kubectl linecard status -A` names them."}
+        annotations: {summary: "{{ $value }} configs have failed or conflict. `kubectl linecard status` names those of a namespace."}
       - alert: LinecardDrift
         expr: sum(linecard_configs{phase="Drifted"}) > 0
         for: 30m
         labels: {severity: warning}
-        annotations: {summary: "{{ $value }} configs have drifted. `kubectl linecard drift -A` shows the leaves."}
+        annotations: {summary: "{{ $value }} configs have drifted. `kubectl linecard drift` shows those of a namespace."}
       - alert: LinecardBgpSessionLost
         expr: linecard_bgp_session_established == 0 and max_over_time(linecard_bgp_session_established[1d]) == 1
         for: 5m

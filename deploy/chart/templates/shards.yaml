@@ -52,7 +52,10 @@ spec:
             - --concurrency={{ .Values.concurrency }}
             - --logins-per-second={{ .Values.loginsPerSecond }}
             - --log-format={{ .Values.log.format }}
-            - --metrics-listen=0.0.0.0:{{ .Values.metrics.port }}
+            - --metrics-listen={{ .Values.listenAddress }}:{{ .Values.metrics.port }}
+            {{- if not .Values.metrics.devices }}
+            - --no-device-metrics
+            {{- end }}
             {{- range .Values.watchNamespaces }}
             - --watch-namespace={{ . }}
             {{- end }}
@@ -60,7 +63,7 @@ spec:
             - {{ print "--otlp-endpoint=" . | quote }}
             {{- end }}
             {{- if $boot.enabled }}
-            - --provision-listen=0.0.0.0:{{ $boot.port }}
+            - --provision-listen={{ .Values.listenAddress }}:{{ $boot.port }}
             - {{ required "provisioning.url must say where switches find the Service" $boot.url | print "--provision-url=" | quote }}
             {{- if $boot.tftp }}
             - --tftp-listen=0.0.0.0:69
@@ -120,6 +123,9 @@ spec:
       {{- end }}
       {{- with .Values.nodeSelector }}
       nodeSelector: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with .Values.affinity }}
+      affinity: {{- toYaml . | nindent 8 }}
       {{- end }}
       {{- with .Values.tolerations }}
       tolerations: {{- toYaml . | nindent 8 }}

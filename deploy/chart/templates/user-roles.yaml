@@ -58,7 +58,7 @@ rules:
 # For whoever racks switches: it shows how each first boot goes, and changes nothing.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-{{ include "linecard.metadata" (dict "root" . "suffix" "-installer") }}
+{{ include "linecard.metadata" (dict "root" . "suffix" "-boot-viewer") }}
 rules:
   - apiGroups: [linecard.dev]
     resources: [devices]

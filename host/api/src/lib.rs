@@ -20,6 +20,7 @@ mod model_source;
 pub mod names;
 mod object;
 mod operation;
+mod packed;
 mod provider;
 mod provisioning;
 mod rollout;
@@ -44,6 +45,7 @@ pub use live::{LiveState, NeighborStatus, PortStatus, StatePolling};
 pub use model_source::ModelSource;
 pub use object::{NoStatus, Object, Part, Spec, Unreadable};
 pub use operation::{DeviceOperation, OperationPhase, OperationSpec, OperationStatus};
+pub use packed::PackedDocument;
 pub use provider::{
     Budgets, ConfigMapSource, HeldChange, OciSource, PreviewedDevice, Promotion, Provider, ProviderPhase,
     ProviderSource, ProviderSpec, ProviderStatus, ProviderVersion, PullSecret,

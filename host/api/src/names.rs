@@ -8,6 +8,8 @@ pub const READABLE_LABEL: &str = "linecard.dev/readable";
 pub const DEVICE_LABEL: &str = "linecard.dev/device";
 /// Names the Switch that a Fabric's config is for.
 pub const SWITCH_LABEL: &str = "fabric.linecard.dev/switch";
+/// On a revision or apply log: its `spec.number`, for those who watch only metadata.
+pub const NUMBER_ANNOTATION: &str = "linecard.dev/number";
 /// A new value on a config or Device asks for a run now, and another try at what was given up on.
 pub const SYNC_ANNOTATION: &str = "linecard.dev/sync";
 /// On a RolloutPolicy: set to its `status.awaiting`, lets the rollout go on.

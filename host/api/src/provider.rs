@@ -47,17 +47,17 @@ impl Spec for ProviderSpec {
     type Status = ProviderStatus;
 }
 
-/// Exactly one of configMap, oci and bundled.
+/// Exactly one of configMapRef, oci and bundled.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(extend("x-kubernetes-validations" = [{
-    "rule": "[has(self.configMap), has(self.oci), has(self.bundled)].exists_one(given, given)",
-    "message": "give exactly one of configMap, oci and bundled",
+    "rule": "[has(self.configMapRef), has(self.oci), has(self.bundled)].exists_one(given, given)",
+    "message": "give exactly one of configMapRef, oci and bundled",
 }]))]
 pub struct ProviderSource {
     /// A ConfigMap in the operator's namespace, with the component in binaryData, raw or gzip.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub config_map: Option<ConfigMapSource>,
+    pub config_map_ref: Option<ConfigMapSource>,
     /// A WebAssembly artifact in an OCI registry.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub oci: Option<OciSource>,

@@ -7,6 +7,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::PackedDocument;
+
 /// A map of any shape, which the API server stores as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -42,7 +44,7 @@ impl JsonSchema for Document {
 pub struct Source {
     /// Intent written in place, by family.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub inline: Option<Document>,
+    pub inline: Option<PackedDocument>,
     /// Intent kept as YAML in a ConfigMap.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub config_map_ref: Option<ConfigMapRef>,

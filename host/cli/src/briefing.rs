@@ -26,7 +26,7 @@ pub(crate) struct Access {
     state: Option<PathBuf>,
     /// How many devices to work on at once
     #[arg(long, value_name = "N", default_value = "32")]
-    pub(crate) parallel: NonZeroU16,
+    pub(crate) concurrency: NonZeroU16,
 }
 
 impl Access {

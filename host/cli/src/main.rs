@@ -1,5 +1,7 @@
 //! The `linecard` command: the engine on files or a cluster, and the way to start the operator.
 
+#![recursion_limit = "256"]
+
 mod briefing;
 mod cluster;
 mod commands;

@@ -27,7 +27,7 @@ pub(crate) async fn plan(
 ) -> anyhow::Result<Vec<DevicePlan>> {
     let briefing = Briefing::new(fleet, options, Mode::Plan)?;
     let (tasks, mut plans) = tasks(fleet, &briefing, |member| briefing.has_work_for(member))?;
-    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let runner = Runner::new(briefing.key.clone(), options.access.concurrency);
     let identities = runner.identify(&tasks).await?;
     let progress = Arc::new(Progress::new("Planning", tasks.len()));
     let runs = tasks.iter().zip(identities).map(|(task, identity)| {
@@ -50,7 +50,7 @@ pub(crate) async fn plan(
 pub(crate) async fn reports(fleet: &mut Fleet, options: &Options) -> anyhow::Result<BTreeMap<String, Report>> {
     let briefing = Briefing::new(fleet, options, Mode::Plan)?;
     let (tasks, _) = tasks(fleet, &briefing, |_| true)?;
-    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let runner = Runner::new(briefing.key.clone(), options.access.concurrency);
     let progress = Arc::new(Progress::new("Reading", tasks.len()));
     let look = |Visit { engine, job, mut ledger }| async move {
         let mut report = engine.run(&job, &mut ledger).await;
@@ -73,7 +73,7 @@ pub(crate) async fn apply(
     let mut briefing = Briefing::new(fleet, options, Mode::Apply)?;
     briefing.retry = retry.then(|| Timestamp::now().to_string());
     let (tasks, idle) = tasks(fleet, &briefing, |member| briefing.has_work_for(member))?;
-    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let runner = Runner::new(briefing.key.clone(), options.access.concurrency);
     let identities = runner.identify(&tasks).await?;
     let progress = Arc::new(Progress::new("Applying", tasks.len()));
     let runs = tasks.iter().zip(identities).map(|(task, identity)| {
@@ -117,12 +117,12 @@ pub(crate) async fn snapshots(
     let options = Options::plain(access);
     let briefing = Briefing::new(fleet, &options, Mode::Plan)?;
     let (tasks, mut missed) = tasks(fleet, &briefing, |_| true)?;
-    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let runner = Runner::new(briefing.key.clone(), options.access.concurrency);
     let progress = Arc::new(Progress::new("Reading", tasks.len()));
     let take = |Visit { engine, job, mut ledger }| async move { engine.take_snapshot(&job, &mut ledger).await };
     // Snapshots are large, so only a few are taken ahead of the one that is being kept.
     let started = tasks.iter().map(|task| runner.start(task, &progress, take).map(move |run| (task.member, run)));
-    let mut runs = stream::iter(started).buffered(2 * usize::from(options.access.parallel.get()));
+    let mut runs = stream::iter(started).buffered(2 * usize::from(options.access.concurrency.get()));
     while let Some((member, run)) = runs.next().await {
         match run? {
             Ok(snapshot) => {
@@ -147,7 +147,7 @@ pub(crate) async fn observe(fleet: &mut Fleet, access: Access) -> anyhow::Result
     let options = Options::plain(access);
     let briefing = Briefing::new(fleet, &options, Mode::Plan)?;
     let (tasks, mut missed) = tasks(fleet, &briefing, |_| true)?;
-    let runner = Runner::new(briefing.key.clone(), options.access.parallel);
+    let runner = Runner::new(briefing.key.clone(), options.access.concurrency);
     let progress = Arc::new(Progress::new("Asking", tasks.len()));
     let ask = |Visit { engine, job, mut ledger }| async move {
         match engine.identify(&job, &mut ledger).await {

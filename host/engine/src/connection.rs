@@ -145,6 +145,7 @@ impl Connection {
         // Tidying up after ourselves needs no right to write.
         if !matches!(step, Step::Abort | Step::Unlock) {
             self.fence.pass()?;
+            tracing::debug!("write");
         }
         match &self.session {
             Session::Netconf(session) => {

@@ -2,10 +2,11 @@
 
 mod gated;
 mod inquiry;
+mod recall;
 mod sighting;
 mod sitting;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -38,6 +39,8 @@ pub struct Engine {
     key: FingerprintKey,
     slots: Mutex<HashMap<DeviceId, Arc<tokio::sync::Mutex<Slot>>>>,
     twins: Mutex<Twins>,
+    /// The devices whose latest run has come as far as a write.
+    writers: Mutex<HashSet<DeviceId>>,
     logins: Turnstile,
     tape: Option<Arc<Tape>>,
 }
@@ -57,7 +60,8 @@ struct Slot {
 
 impl Engine {
     pub fn new(key: FingerprintKey) -> Self {
-        Self { key, slots: Mutex::default(), twins: Mutex::default(), logins: Turnstile::default(), tape: None }
+        let (slots, twins, writers, logins) = Default::default();
+        Self { key, slots, twins, writers, logins, tape: None }
     }
 
     pub fn with_logins_per_second(self, limit: NonZeroU32) -> Self {
@@ -102,6 +106,7 @@ impl Engine {
     ) -> (Report, Option<Passage>) {
         let slot = self.slot(&job.device);
         let mut slot = slot.lock().await;
+        self.writers.lock().remove(&job.device);
         let started = Instant::now();
         let (mut report, passage) = self.run_in(&mut slot, (job, gate), store).await;
         report.duration = started.elapsed();
@@ -113,6 +118,11 @@ impl Engine {
             slot.failures_in_a_row = 0;
         }
         (report, passage)
+    }
+
+    /// Until then, a run can be dropped with nothing to finish or take back.
+    pub fn has_begun_writing(&self, device: &DeviceId) -> bool {
+        self.writers.lock().contains(device)
     }
 
     /// Logs in and asks the device what it is, whatever its claims.
@@ -195,6 +205,7 @@ impl Engine {
     pub async fn forget(&self, device: &DeviceId) {
         self.hang_up(device).await;
         self.slots.lock().remove(device);
+        self.writers.lock().remove(device);
         self.twins.lock().forget(device);
     }
 
@@ -262,26 +273,6 @@ impl Engine {
         if matches!(answer.0.contact, Contact::Reached(_)) && outcome.retry_after().is_none() && !is_watching {
             slot.memo = Memo::of((job, gate), books.bytes.as_deref(), outcome.survey.reads, &answer, until);
         }
-        answer
-    }
-
-    /// The last answer, if the device's replies are what they were. No provider runs.
-    async fn recall(
-        &self,
-        slot: &mut Slot,
-        asked @ (job, _): (&Job, Option<&Gate>),
-        ledger: Option<&[u8]>,
-    ) -> Option<(Report, Option<Passage>)> {
-        let (line, link) = slot.take_line(job).await?;
-        let memo = slot.memo.as_ref().filter(|memo| memo.answers(asked, ledger, Timestamp::now()));
-        let mut answer = None;
-        if let Some(memo) = memo.filter(|_| self.twins.lock().ensure_oldest(&job.device).is_ok())
-            && link.reread(&memo.reads).await.unwrap_or(false)
-        {
-            let (report, passage) = memo.answer.clone();
-            answer = Some((Report { retry_after: time_until(memo.until), ..report }, passage));
-        }
-        slot.line = Some(line);
         answer
     }
 

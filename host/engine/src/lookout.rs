@@ -1,7 +1,7 @@
 //! Holds the stream on which a device announces changes, so that drift is found before the next poll.
 //!
 //! A lookout only ever asks for a run. That run reads the device, and opens a lost stream again, so a stream needs no
-//! login logic of its own. Our own write is announced too, and costs one more run, which finds nothing to write.
+//! login logic of its own. Our own write is announced too, and costs one more read, which finds nothing new.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -63,6 +63,10 @@ pub(crate) struct Pacing {
 impl Lookout {
     pub(crate) fn is_posted(&self) -> bool {
         self.held.is_some()
+    }
+
+    pub(crate) fn has_lost_its_stream(&self) -> bool {
+        self.is_posted() && self.live_feed().is_none()
     }
 
     fn live_feed(&self) -> Option<&Feed> {

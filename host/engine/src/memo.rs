@@ -19,34 +19,44 @@ pub(crate) fn fingerprint(value: &impl Hash) -> u64 {
 }
 
 pub(crate) struct Memo {
-    inputs: u64,
     pub(crate) reads: Reads,
-    pub(crate) answer: (Report, Option<Passage>),
+    /// With a hash of what it answers. None if it is too large to keep, or tells of writes and so is not true twice.
+    answer: Option<(u64, Answer)>,
     /// When a hold or a halt ends.
     pub(crate) until: Option<Timestamp>,
 }
 
+type Answer = (Report, Option<Passage>);
+
 impl Memo {
-    /// None for a run that is not worth keeping, or whose report is not true a second time.
+    /// None for a run that read nothing, or in which something failed.
     pub(crate) fn of(
         asked: (&Job, Option<&Gate>),
         ledger: Option<&[u8]>,
         reads: Reads,
-        answer @ (report, _): &(Report, Option<Passage>),
+        answer @ (report, _): &Answer,
         until: Option<Timestamp>,
     ) -> Option<Self> {
         let families = || report.claims.iter().flat_map(|claim| &claim.families);
         let size: usize = families().map(|family| family.differences.len() + family.conflicts.len()).sum();
-        let eventful = report.claims.iter().any(|claim| claim.attempt.is_some() || claim.failure.is_some());
-        (!eventful && !reads.is_empty() && size <= MAX_DIFFERENCES).then(|| Self {
-            inputs: fingerprint(&(asked, ledger)),
+        let attempts = || report.claims.iter().filter_map(|claim| claim.attempt.as_ref());
+        let has_failed =
+            report.claims.iter().any(|it| it.failure.is_some()) || attempts().any(|it| it.failure.is_some());
+        let is_kept = attempts().next().is_none() && size <= MAX_DIFFERENCES;
+        (!has_failed && !reads.is_empty()).then(|| Self {
             reads,
-            answer: answer.clone(),
+            answer: is_kept.then(|| (fingerprint(&(asked, ledger)), answer.clone())),
             until,
         })
     }
 
-    pub(crate) fn answers(&self, asked: (&Job, Option<&Gate>), ledger: Option<&[u8]>, now: Timestamp) -> bool {
-        self.until.is_none_or(|until| now < until) && self.inputs == fingerprint(&(asked, ledger))
+    pub(crate) fn answer(
+        &self,
+        asked: (&Job, Option<&Gate>),
+        ledger: Option<&[u8]>,
+        now: Timestamp,
+    ) -> Option<&Answer> {
+        let (inputs, answer) = self.answer.as_ref().filter(|_| self.until.is_none_or(|until| now < until))?;
+        (*inputs == fingerprint(&(asked, ledger))).then_some(answer)
     }
 }

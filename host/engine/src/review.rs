@@ -89,7 +89,7 @@ impl Sighting {
         let mut books = Books::load(&mut store, Mode::Plan).await?;
         books.ledger = self.ledger;
         let agenda = Agenda::new(job, &self.checked, &mut books.ledger);
-        let run = Run::new(job, &agenda, line, &link, &mut books, &mut self.vault);
+        let run = Run::new(job, &agenda, (line, &link), &mut books, &mut self.vault, &|| ());
         let (outcome, requests) = run.preview(&self.states, showing).await;
         Ok(Review { report: report(job, &agenda, &books.ledger, &outcome), requests, observed })
     }

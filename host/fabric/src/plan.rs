@@ -168,7 +168,7 @@ impl Plan {
         let spec = ConfigSpec {
             device_ref: Reference::to(&intent.switch.device),
             model: Terms::Common,
-            source: Source { inline: Some(intent.document.clone()), ..Source::default() },
+            source: Source { inline: Some(intent.document.0.clone().into()), ..Source::default() },
             drift_policy: settings.drift_policy,
             drift_detect_interval: settings.drift_detect_interval.clone(),
             write_startup: settings.write_startup,

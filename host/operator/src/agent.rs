@@ -39,7 +39,7 @@ pub struct Options {
     /// The Device that this switch is
     pub device: String,
     /// Its namespace [default: that of the kubeconfig's context]
-    #[arg(short, long, env = "LINECARD_NAMESPACE")]
+    #[arg(short, long, env = "LINECARD_DEVICE_NAMESPACE")]
     pub namespace: Option<String>,
     /// How long the agent may be silent before its device counts as Unreachable
     #[arg(long, env = "LINECARD_LEASE_DURATION", value_name = "DURATION", default_value = "40s")]

@@ -3,9 +3,11 @@
 //! A change is filed before its reach is worked out, and a lookup is recorded before it is answered, so no device
 //! misses a change to something that it read.
 
+mod growth;
 mod reach;
 mod shelf;
 mod stored;
+mod stub;
 mod watch;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -19,17 +21,18 @@ use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DevicePhase, DeviceSpec, InterfaceGroupSpec, Kind,
     OperationSpec, ProviderSpec, Role, RolloutSpec, TemplateSpec,
 };
-use parking_lot::{RwLock, RwLockReadGuard};
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
-pub(crate) use self::reach::{Cached, Selects};
+pub(crate) use self::reach::{Cached, Selects, Version, version};
 use self::reach::{Reach, Watched};
 pub(crate) use self::shelf::{Key, Shelf};
 pub(crate) use self::stored::Stored;
+pub(crate) use self::stub::Stub;
 pub(crate) use self::watch::{Scope, watch};
-use crate::queue::{Changes, Lane};
+use crate::queue::{Changes, Cue};
 use crate::shard::Shard;
 
-type Queue = UnboundedSender<(Key, Lane)>;
+type Queue = UnboundedSender<(Key, Cue)>;
 
 /// Whether a kind's CustomResourceDefinition is there to stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +57,8 @@ pub(crate) struct World {
     pub(crate) fabric: Shelf<Stored<WrittenSpec>>,
     pub(crate) config_maps: Shelf<ConfigMap>,
     pub(crate) secrets: Shelf<Secret>,
+    /// Ledgers, revisions and apply logs.
+    stubs: Shelf<Stub>,
     pub(crate) shard: Shard,
     pub(crate) definitions: BTreeMap<&'static Kind, Definition>,
     /// The configs aimed at each device, whether or not it exists.
@@ -102,6 +107,8 @@ pub(crate) struct Work {
 
 pub(crate) struct Cache {
     world: RwLock<World>,
+    /// The devices that nothing but their own word has woken since their last visit began.
+    undisturbed: Mutex<HashSet<Key>>,
     unlisted: tokio::sync::watch::Sender<BTreeSet<Listing>>,
     devices: Queue,
     bundles: Queue,
@@ -117,6 +124,7 @@ impl Cache {
         let [devices, bundles, providers, operations, rollouts, fabrics, observations] = [(); 7].map(|()| unbounded());
         let cache = Self {
             world: RwLock::default(),
+            undisturbed: Mutex::default(),
             unlisted: Default::default(),
             devices: devices.0,
             bundles: bundles.0,
@@ -168,13 +176,21 @@ impl Cache {
 
     /// Runs `visit`, and then counts the device as having seen the changes that came before it.
     pub(crate) async fn visiting<T>(&self, device: &Key, visit: impl Future<Output = T>) -> T {
+        self.undisturbed.lock().insert(device.clone());
         let seen = self.read().unvisited.get(device).copied();
         let outcome = visit.await;
-        let unvisited = &mut self.world.write().unvisited;
+        let World { unvisited, devices, .. } = &mut *self.world.write();
+        if devices.get(device).is_none() {
+            self.undisturbed.lock().remove(device);
+        }
         if unvisited.get(device) == seen.as_ref() {
             unvisited.remove(device);
         }
         outcome
+    }
+
+    pub(crate) fn is_undisturbed(&self, device: &Key) -> bool {
+        self.undisturbed.lock().contains(device)
     }
 
     /// Files the answer to one of our own writes, so that the next run does not act on the state before it.
@@ -226,12 +242,15 @@ impl Cache {
         let new = object.map(Arc::new);
         let old = T::shelf(world).set(key, new.clone());
         // What is found at the start is no news, and must not hold up what is.
-        let lane = if self.unlisted.borrow().is_empty() { Lane::Urgent } else { Lane::Routine };
-        for key in T::reach(world, Reach { old: old.as_deref(), new: new.as_deref() }) {
+        let change = Reach { old: old.as_deref(), new: new.as_deref() };
+        let cue = if self.unlisted.borrow().is_empty() { T::cue(world, &change) } else { Cue::Reminder };
+        let mut reached = T::reach(world, change);
+        reached.dedup();
+        for key in reached {
             if key.kind == Role::Device.native().name {
                 *world.unvisited.entry(key.clone()).or_default() += 1;
             }
-            self.send(key, lane);
+            self.send(key, cue);
         }
     }
 
@@ -242,7 +261,7 @@ impl Cache {
             .devices
             .all()
             .filter(|it| chosen(&it.object))
-            .for_each(|it| self.send(Key::of(&it.object), Lane::Routine));
+            .for_each(|it| self.send(Key::of(&it.object), Cue::Reminder));
     }
 
     /// For a new leader, which let every change pass while it stood by.
@@ -253,12 +272,12 @@ impl Cache {
         let World { bundles, providers, operations, rollouts, .. } = &*world;
         let others = bundles.keys().chain(providers.keys()).chain(operations.keys()).chain(rollouts.keys());
         let fabrics: BTreeSet<Key> = world.fabric.keys().map(|key| Key::fabric(&key.namespace)).collect();
-        devices.iter().chain(others).chain(&fabrics).for_each(|key| self.send(key.clone(), Lane::Routine));
+        devices.iter().chain(others).chain(&fabrics).for_each(|key| self.send(key.clone(), Cue::Reminder));
     }
 
     pub(crate) fn observe(&self, device: Key) {
         // The queue is closed only when the operator is stopping.
-        let _ = self.observations.unbounded_send((device, Lane::Urgent));
+        let _ = self.observations.unbounded_send((device, Cue::Change));
     }
 
     pub(crate) fn is_unreachable(&self, device: &Key) -> bool {
@@ -267,10 +286,17 @@ impl Cache {
     }
 
     pub(crate) fn wake(&self, key: Key) {
-        self.send(key, Lane::Urgent);
+        self.send(key, Cue::Change);
     }
 
-    fn send(&self, key: Key, lane: Lane) {
+    /// For a device that says it has changed. Nothing in the cluster has.
+    pub(crate) fn alert(&self, device: Key) {
+        // The queue is closed only when the operator is stopping.
+        let _ = self.devices.unbounded_send((device, Cue::Change));
+    }
+
+    fn send(&self, key: Key, cue: Cue) {
+        self.undisturbed.lock().remove(&key);
         let queue = match key.kind {
             kind if kind == Role::Device.native().name => &self.devices,
             kind if kind == Role::Provider.native().name => &self.providers,
@@ -280,7 +306,7 @@ impl Cache {
             _ => &self.bundles,
         };
         // A queue is closed only when the operator is stopping.
-        let _ = queue.unbounded_send((key, lane));
+        let _ = queue.unbounded_send((key, cue));
     }
 }
 

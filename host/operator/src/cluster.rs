@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kube::api::{ApiResource, DeleteParams, DynamicObject, GroupVersionKind, ListParams, Patch, Preconditions};
+use kube::api::{ApiResource, DeleteParams, DynamicObject, GroupVersionKind, Patch, Preconditions};
 use kube::{Api, Client};
 use linecard_api::{Kind, Object, Spec, VERSION};
 use serde_json::{Value, json};
@@ -48,18 +48,6 @@ impl Cluster {
         }
     }
 
-    /// The objects with a label, leaving out any that this version cannot read.
-    pub(crate) async fn labelled<S: Spec>(
-        &self,
-        kind: &'static Kind,
-        namespace: &str,
-        (label, value): (&str, &str),
-    ) -> Result<Vec<Object<S>>, Error> {
-        let params = ListParams::default().labels(&format!("{label}={value}"));
-        let list = self.untyped(kind, namespace).list(&params).await.map_err(Error::api("list", kind.name, value))?;
-        Ok(list.into_iter().filter_map(|it| Object::from_stored(kind, it.metadata, &it.data).ok()).collect())
-    }
-
     pub(crate) async fn create<S: Spec>(&self, object: &Object<S>) -> Result<Object<S>, Error> {
         self.ensure_leader()?;
         let api = self.typed(object.kind, object.namespace());
@@ -75,11 +63,21 @@ impl Cluster {
 
     /// Deletes this very object, never a later one of the same name.
     pub(crate) async fn delete<S: Spec>(&self, object: &Object<S>) -> Result<(), Error> {
+        let same = Preconditions { uid: object.metadata.uid.clone(), resource_version: None };
+        self.delete_if(object.kind, object.namespace(), object.name(), same).await
+    }
+
+    /// It is no error if the object is gone, or does not meet the conditions.
+    pub(crate) async fn delete_if(
+        &self,
+        kind: &Kind,
+        namespace: &str,
+        name: &str,
+        conditions: Preconditions,
+    ) -> Result<(), Error> {
         self.ensure_leader()?;
-        let preconditions = Preconditions { uid: object.metadata.uid.clone(), resource_version: None };
-        let params = DeleteParams::default().preconditions(preconditions);
-        let deleted = self.untyped(object.kind, object.namespace()).delete(object.name(), &params).await;
-        match deleted.map_err(Error::api("delete", object.kind.name, object.name())) {
+        let params = DeleteParams::default().preconditions(conditions);
+        match self.untyped(kind, namespace).delete(name, &params).await.map_err(Error::api("delete", kind.name, name)) {
             Err(error) if !error.is_race() => Err(error),
             _ => Ok(()),
         }

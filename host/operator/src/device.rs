@@ -10,6 +10,7 @@ mod first_boot;
 mod gate;
 mod gather;
 mod history;
+mod lull;
 mod observe;
 mod operation;
 pub(crate) mod pace;
@@ -32,6 +33,7 @@ use self::delegate::Pulse;
 pub(crate) use self::findings::Findings;
 pub(crate) use self::first_boot::{ClusterFleet, FirstBoot};
 use self::gate::Gatekeeper;
+use self::lull::{Lull, Surroundings};
 use self::observe::Post;
 use self::prerequisites::Prerequisites;
 use crate::Error;
@@ -63,6 +65,7 @@ struct Known {
     device: Arc<Device>,
     /// The configs and layers behind its last run. None before the first.
     inputs: Option<BTreeSet<ObjectName>>,
+    lull: Option<Arc<Lull>>,
 }
 
 impl Devices {
@@ -77,7 +80,8 @@ impl Devices {
         let devices: Vec<_> = self.cluster.cache.read().devices.all().map(|it| it.object.clone()).collect();
         for device in devices {
             self.note_serial(&device);
-            self.known.lock().entry(Key::of(&device)).or_insert(Known { device, inputs: None }).inputs = None;
+            self.known.lock().entry(Key::of(&device)).or_insert(Known { device, inputs: None, lull: None }).inputs =
+                None;
         }
     }
 
@@ -93,13 +97,21 @@ impl Devices {
         self.engine.hang_up(device).await;
     }
 
+    pub(crate) fn has_begun_writing(&self, key: &Key) -> bool {
+        self.known.lock().get(key).is_some_and(|known| self.engine.has_begun_writing(&device_id(&known.device)))
+    }
+
     pub(crate) async fn close(&self) {
         self.engine.close().await;
     }
 
     pub(crate) async fn reconcile(self: Arc<Self>, key: Key) -> Next {
         self.cluster.cache.synced().await;
-        self.cluster.cache.visiting(&key.clone(), self.visit(key)).await
+        if let Some(next) = self.glance(&key).await {
+            return Ok(Some(next));
+        }
+        // Boxed, or every glance would pay for the size of a visit.
+        self.cluster.cache.visiting(&key.clone(), Box::pin(self.visit(key))).await
     }
 
     async fn visit(&self, key: Key) -> Next {
@@ -172,7 +184,7 @@ impl Devices {
             if same.as_ref().is_some_and(|same| sync(&same.device) != sync(device)) {
                 self.engine.forgive(&device_id(device)).await;
             }
-            let known = Known { device: device.clone(), inputs: same.and_then(|same| same.inputs) };
+            let known = Known { device: device.clone(), inputs: same.and_then(|same| same.inputs), lull: None };
             self.known.lock().insert(key.clone(), known);
         }
     }
@@ -233,6 +245,7 @@ struct Visit<'a> {
     configs: Vec<Config>,
     prerequisites: Prerequisites,
     keeper: Gatekeeper,
+    surroundings: Surroundings,
     /// As it stood when the visit began, so that a visit never runs on into a later term.
     fence: Fence,
 }
@@ -242,7 +255,7 @@ impl<'a> Visit<'a> {
         let world = devices.cluster.cache.read();
         let (prerequisites, keeper) = (Prerequisites::of(device, &world), Gatekeeper::of(device, &world));
         let fence = devices.cluster.charge.fence_for(&Key::of(device));
-        Self { devices, device, configs, prerequisites, keeper, fence }
+        Self { devices, device, configs, prerequisites, keeper, surroundings: Surroundings::of(device, &world), fence }
     }
 
     fn cluster(&self) -> &Cluster {
@@ -271,28 +284,36 @@ impl<'a> Visit<'a> {
         let is_first = self.devices.known.lock().get(&Key::of(self.device)).is_none_or(|it| it.inputs.is_none());
         let gathered = self.gather().await?;
         let gate = self.keeper.gate(self.device);
+        let mut ledger = ClusterLedger::new(cluster, self.device);
         let (Findings { mut report, passage, watch }, live, receipt) = match self.device.spec.agent {
             true => self.delegate(&gathered, gate).await?,
-            false => self.run_here(&gathered.job, gate).await.map(|(findings, live)| (findings, live, None))?,
+            false => self.run_here(&gathered.job, gate, &mut ledger).await.map(|(found, live)| (found, live, None))?,
         };
         for problem in report.claims.iter_mut().flat_map(|claim| &mut claim.problems) {
             *problem = gathered.trail.restate(problem.clone());
         }
         let found = passage.as_ref().ok_or_else(|| "its ledger is unavailable".to_owned());
         let (standing, next_look) = self.keeper.standing(self.device, (&gathered.job.claims, &found), &cluster.cache);
-        self.report(&gathered, &report, (&watch, &live, standing)).await?;
+        let shown = self.report(&gathered, &report, (&watch, &live, standing)).await?;
         self.acknowledge(receipt).await?;
+        if let (Some(shown), Some(ledger), None) = (shown, ledger.version(), next_look) {
+            self.begin_lull(&report, shown, ledger);
+        }
         let next_run = pace::after(pace::shortest(&self.configs()), &report, is_first, rand::random());
         Ok(next_look.into_iter().fold(next_run, Duration::min))
     }
 
-    async fn run_here(&self, job: &Job, gate: Option<Gate>) -> Result<(Findings, Live), Halt> {
+    async fn run_here(
+        &self,
+        job: &Job,
+        gate: Option<Gate>,
+        ledger: &mut ClusterLedger<'_>,
+    ) -> Result<(Findings, Live), Halt> {
         self.recall_agent().await?;
         let Devices { cluster, engine, runs, .. } = self.devices;
         let (cache, key) = (cluster.cache.clone(), Key::of(self.device));
-        let alarm = (!self.device.spec.poll_only).then(|| Arc::new(move || cache.wake(key.clone())) as _);
-        let mut ledger = ClusterLedger::new(cluster, self.device);
-        let findings = Findings::of_a_run(engine, (job, gate.as_ref()), &mut ledger, alarm).await;
+        let alarm = (!self.device.spec.poll_only).then(|| Arc::new(move || cache.alert(key.clone())) as _);
+        let findings = Findings::of_a_run(engine, (job, gate.as_ref()), ledger, alarm).await;
         runs.lock().count(&findings.report);
         let live = self.keep_observing(job, &findings.report);
         Ok((findings, live))

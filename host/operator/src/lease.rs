@@ -89,6 +89,7 @@ impl Seat {
         };
         let lease = taken.map_err(Error::api("take", Lease::KIND, name))?;
         let fence = Fence::until(self.end_after(sent));
+        log_renewal(&lease);
         if is_seized {
             fence.note_seized();
         }
@@ -119,7 +120,10 @@ impl Term<'_> {
             }
             let sent = Instant::now();
             match timeout(pause * 2, self.amend(|spec| spec.renew_time = Some(MicroTime(Timestamp::now())))).await {
-                Ok(Ok(true)) => self.fence.end_at(self.seat.end_after(sent)),
+                Ok(Ok(true)) => {
+                    self.fence.end_at(self.seat.end_after(sent));
+                    log_renewal(&self.lease);
+                }
                 Ok(Ok(false)) => self.fence.end_at(sent),
                 Ok(Err(error)) => tracing::warn!("{error}"),
                 Err(_) => tracing::warn!("the API server does not answer for Lease/{name}"),
@@ -153,6 +157,12 @@ impl Term<'_> {
             let Some(current) = current.filter(|it| term(it) == term(&self.lease)) else { return Ok(false) };
             self.lease = current;
         }
+    }
+}
+
+fn log_renewal(lease: &Lease) {
+    if let Some(MicroTime(time)) = lease.spec.as_ref().and_then(|spec| spec.renew_time.as_ref()) {
+        tracing::trace!("the Lease counts from {time}");
     }
 }
 

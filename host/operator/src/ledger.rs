@@ -11,6 +11,7 @@ use linecard_engine::{LedgerStore, StoreError};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
+use crate::cache::Version;
 use crate::cluster::Cluster;
 
 /// In base64 this is well under the 1.5 MiB that etcd takes.
@@ -49,6 +50,11 @@ impl From<&DeviceLedger> for Head {
 impl<'a> ClusterLedger<'a> {
     pub(crate) fn new(cluster: &'a Cluster, device: &'a Device) -> Self {
         Self { cluster, device, head: None }
+    }
+
+    /// Of the head, as last read or written.
+    pub(crate) fn version(&self) -> Option<Version> {
+        self.head.as_ref()?.resource_version.as_ref()?.parse().ok()
     }
 
     /// Makes one if there is none.

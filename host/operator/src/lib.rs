@@ -48,6 +48,7 @@ use crate::cluster::Cluster;
 use crate::device::{ClusterFleet, Devices, FirstBoot};
 pub use crate::error::Error;
 use crate::fabric::Fabrics;
+use crate::process::unless_stopped;
 use crate::providers::{Controller, Providers};
 use crate::queue::Next;
 use crate::shard::{Charge, Shard, Tenure};
@@ -131,8 +132,15 @@ async fn serve(options: Options, client: Client, telemetry: &Telemetry, stop: &C
     let is_lost = |device: &Key| cluster.cache.is_unreachable(device);
     let controllers = async {
         tokio::join!(
-            queue::serve_warily(work.devices, at_once, stop, is_lost, |key| devices.clone().reconcile(key)),
-            queue::serve(work.observations, at_once, stop, |key| devices.clone().observe(key)),
+            queue::serve_warily(work.devices, at_once, stop, is_lost, |key| {
+                let (devices, run) = (devices.clone(), devices.clone().reconcile(key.clone()));
+                unless_stopped(stop.clone(), move || devices.has_begun_writing(&key), run)
+            }),
+            queue::serve(work.observations, at_once, stop, |key| unless_stopped(
+                stop.clone(),
+                || false,
+                devices.clone().observe(key)
+            )),
             queue::serve(work.operations, OPERATIONS_AT_ONCE, stop, |key| devices.clone().operate(key)),
             queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| providers.clone().reconcile(key)),
             queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| {

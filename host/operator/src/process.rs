@@ -8,10 +8,12 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use crate::Error;
+use crate::queue::Next;
 use crate::telemetry::Telemetry;
 
 /// Under the 30 seconds that a pod gets by default.
 const GRACE: Duration = Duration::from_secs(25);
+const GRACE_FOR_READS: Duration = Duration::from_secs(2);
 
 /// Runs `serve` until SIGTERM or SIGINT, and then until it has ended its runs.
 pub(crate) async fn run(
@@ -41,6 +43,28 @@ pub(crate) async fn run(
     };
     telemetry.finish().await;
     result
+}
+
+/// Gives up on `run` soon after a stop, unless it has begun to write. A device that hangs must not hold up a handover.
+pub(crate) async fn unless_stopped(
+    stop: CancellationToken,
+    is_writing: impl Fn() -> bool,
+    run: impl Future<Output = Next>,
+) -> Next {
+    let given_up = async {
+        stop.cancelled().await;
+        loop {
+            tokio::time::sleep(GRACE_FOR_READS).await;
+            if !is_writing() {
+                break;
+            }
+        }
+    };
+    tokio::select! {
+        biased;
+        next = run => next,
+        () = given_up => Ok(None),
+    }
 }
 
 /// Each device's session is a file, and the usual soft limit is 1,024.

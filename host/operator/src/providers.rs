@@ -47,6 +47,8 @@ pub(crate) struct Providers {
     /// For each Provider, the version that status names and that could not be loaded.
     unloadable: RwLock<HashMap<String, String>>,
     clearances: Mutex<Vec<Clearance>>,
+    /// By platform, with its candidates. Devices share it, as each keeps its lineup between runs.
+    last_lineups: Mutex<HashMap<String, (Vec<Provider>, Lineup)>>,
 }
 
 /// Devices that these components were shown not to change, or were allowed to.
@@ -73,6 +75,7 @@ impl Providers {
             loaded: RwLock::default(),
             unloadable: RwLock::default(),
             clearances: Mutex::default(),
+            last_lineups: Mutex::default(),
         })
     }
 
@@ -136,7 +139,21 @@ impl Providers {
                 candidates.push(found.cloned().ok_or_else(missing)?);
             }
         }
-        Ok(Lineup::assemble(&device.spec.platform, candidates)?)
+        let platform = &device.spec.platform;
+        Ok(if swap.is_some() { Lineup::assemble(platform, candidates)? } else { self.shared(platform, candidates)? })
+    }
+
+    fn shared(&self, platform: &str, candidates: Vec<Provider>) -> Result<Lineup, LineupError> {
+        let mut last_lineups = self.last_lineups.lock();
+        if let Some((last, lineup)) = last_lineups.get(platform)
+            && last.len() == candidates.len()
+            && last.iter().zip(&candidates).all(|(last, candidate)| last.is(candidate))
+        {
+            return Ok(lineup.clone());
+        }
+        let lineup = Lineup::assemble(platform, candidates.clone())?;
+        last_lineups.insert(platform.to_owned(), (candidates, lineup.clone()));
+        Ok(lineup)
     }
 
     fn clear(&self, digests: BTreeSet<String>, devices: HashSet<Key>) {

@@ -16,14 +16,14 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::agenda::Lane;
+pub(crate) use self::agenda::Cue;
 use self::agenda::{Agenda, Ending};
 use crate::Error;
 
 /// When to run again if nothing changes.
 pub(crate) type Next = Result<Option<Duration>, Error>;
 
-pub(crate) type Changes<K> = UnboundedReceiver<(K, Lane)>;
+pub(crate) type Changes<K> = UnboundedReceiver<(K, Cue)>;
 
 /// Runs `work` for each key from `changes`. After `stop` it starts nothing, and returns once all runs have ended.
 pub(crate) async fn serve<K, F>(
@@ -61,9 +61,7 @@ pub(crate) async fn serve_warily<K, F>(
                     agenda.end(&key, ending(&key, next), is_ailing(&key), Instant::now());
                 }
             }
-            Some((key, lane)) = changes.next() => {
-                agenda.change(&key, if is_ailing(&key) { Lane::Slow } else { lane }, Instant::now());
-            }
+            Some((key, cue)) = changes.next() => agenda.change(&key, cue, is_ailing(&key), Instant::now()),
             Some(()) = OptionFuture::from(agenda.next_start().map(sleep_until)) => {
                 while let Some(key) = agenda.start(Instant::now()) {
                     keys.insert(runs.spawn(work(key.clone())).id(), key);
@@ -95,7 +93,7 @@ mod tests {
     #[tokio::test]
     async fn a_crashed_run_is_retried_and_a_stop_waits_for_the_run_in_progress() {
         let (sender, changes) = unbounded();
-        sender.unbounded_send(('a', Lane::Urgent)).unwrap();
+        sender.unbounded_send(('a', Cue::Change)).unwrap();
         let (stop, steps) = (CancellationToken::new(), Arc::new(AtomicUsize::new(0)));
         let work = |_| {
             let (stop, steps) = (stop.clone(), steps.clone());

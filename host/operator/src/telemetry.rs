@@ -24,6 +24,9 @@ pub struct Options {
     /// Serve /metrics for Prometheus, and /healthz, on this address
     #[arg(long, env = "LINECARD_METRICS_LISTEN", value_name = "ADDR")]
     pub metrics_listen: Option<SocketAddr>,
+    /// Leave out the series of each device, port and BGP session, which grow with the fleet
+    #[arg(long, env = "LINECARD_NO_DEVICE_METRICS")]
+    pub no_device_metrics: bool,
     /// Push metrics, logs and traces to this collector by OTLP over HTTP, such as http://collector:4318
     #[arg(long, env = "OTEL_EXPORTER_OTLP_ENDPOINT", value_name = "URL", value_parser = otlp::endpoint, hide_env_values = true)]
     pub otlp_endpoint: Option<String>,
@@ -43,6 +46,7 @@ pub enum LogFormat {
 
 pub(crate) struct Telemetry {
     listen: Option<SocketAddr>,
+    shows_devices: bool,
     pusher: Option<Pusher>,
 }
 
@@ -58,14 +62,19 @@ impl Telemetry {
         };
         let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info"));
         tracing_subscriber::registry().with(filter).with(printer).with(pusher.as_ref().map(Pusher::layer)).init();
-        Ok(Self { listen: options.metrics_listen, pusher })
+        Ok(Self { listen: options.metrics_listen, shows_devices: !options.no_device_metrics, pusher })
     }
 
     /// Scrapes are answered until the result is dropped.
     pub(crate) async fn measure(&self, source: Source) -> Result<Option<AbortOnDropHandle<()>>, Error> {
         // A push is made from a thread outside the runtime.
         let runtime = tokio::runtime::Handle::current();
-        let source: Source = Arc::new(move || Readings { tasks: runtime.metrics().num_alive_tasks(), ..source() });
+        let shows_devices = self.shows_devices;
+        let source: Source = Arc::new(move || {
+            let mut readings = Readings { tasks: runtime.metrics().num_alive_tasks(), ..source() };
+            readings.observations.retain(|_| shows_devices);
+            readings
+        });
         self.pusher.iter().for_each(|pusher| pusher.measure(&source));
         let Some(address) = self.listen else { return Ok(None) };
         Ok(Some(AbortOnDropHandle::new(tokio::spawn(scrape::serve(scrape::listen(address).await?, source)))))

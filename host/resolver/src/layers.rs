@@ -52,7 +52,7 @@ impl Resolver<'_> {
             priority: spec.priority,
         }) {
             let start = gathered.layers.len();
-            self.add_inline(&defaults, &defaults.spec.source.inline, Rank::Defaults, &mut gathered);
+            self.add_inline(&defaults, defaults.spec.source.inline.clone(), Rank::Defaults, &mut gathered);
             self.note_families(&defaults, &defaults.spec.platform, gathered.layers.iter().skip(start));
         }
         for group in self.reaching(self.catalog.device_groups(namespace), &mut gathered, |spec| Reach {

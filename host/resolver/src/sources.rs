@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use linecard_api::{ConfigMapRef, ConfigTemplate, Document, Object, Role, Source, Spec, TemplateLanguage, TemplateRef};
+use linecard_api::{
+    ConfigMapRef, ConfigTemplate, Document, Object, PackedDocument, Role, Source, Spec, TemplateLanguage, TemplateRef,
+};
 use linecard_intent::template::{self, Language};
 use linecard_intent::{Field, Layer, Model, ObjectName, Origin, Problem, Rank, did_you_mean, yaml};
 use serde_json::{Map, Value, json};
@@ -14,6 +16,7 @@ use crate::{Resolver, Spot, model, object_name, refuse_foreign, strict};
 
 /// The name under which a template sees the device.
 const DEVICE: &str = "device";
+const INLINE: &str = "spec.source.inline";
 
 /// A document, and where it was written.
 type Written = (Origin, Map<String, Value>);
@@ -28,14 +31,18 @@ impl Resolver<'_> {
                 Err(problem) => to.problems.push(problem),
             }
         }
-        if let Some(inline) = &source.inline {
-            self.add_inline(holder, inline, rank, to);
+        match source.inline.as_ref().map(PackedDocument::unpack) {
+            Some(Ok(inline)) => self.add_inline(holder, inline, rank, to),
+            Some(Err(error)) => {
+                to.problems.push(Problem::invalid(&object_name(holder), Field::dotted(INLINE), error.to_string()));
+            }
+            None => {}
         }
     }
 
-    pub(crate) fn add_inline<S: Spec>(&mut self, holder: &Object<S>, inline: &Document, rank: Rank, to: &mut Gathered) {
-        let origin = Origin { object: object_name(holder), rank, field: Field::dotted("spec.source.inline") };
-        self.add_document((origin, inline.0.clone()), to);
+    pub(crate) fn add_inline<S: Spec>(&mut self, holder: &Object<S>, inline: Document, rank: Rank, to: &mut Gathered) {
+        let origin = Origin { object: object_name(holder), rank, field: Field::dotted(INLINE) };
+        self.add_document((origin, inline.0), to);
     }
 
     /// A document holds families, sections of the vendor's device model, or the platform's envelope.

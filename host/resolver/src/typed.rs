@@ -44,12 +44,12 @@ pub(crate) fn read(
 
 type Objects<'a> = BTreeMap<ObjectName, &'a DeviceConfig>;
 
-fn member<'c>(config: &'c DeviceConfig, name: &str) -> Option<&'c Value> {
-    config.spec.source.inline.as_ref()?.get(name)
+fn member(config: &DeviceConfig, name: &str) -> Option<Value> {
+    config.spec.source.inline.as_ref()?.unpack().ok()?.0.remove(name)
 }
 
 /// The value by which the model knows an object. A kind of which a device has only one has none.
-fn key(config: &DeviceConfig) -> Option<&Value> {
+fn key(config: &DeviceConfig) -> Option<Value> {
     member(config, config.kind.section()?.key()?)
 }
 
@@ -72,7 +72,9 @@ impl Reader<'_> {
             let beside = of_kind.filter(|(_, other)| member(other, "vrfRef") == member(config, "vrfRef"));
             self.rests_on.extend(beside.map(|(name, _)| name.clone()));
         }
-        let entry = self.members(section.spec(), &config.spec.source.inline.clone().unwrap_or_default(), &field);
+        let written = config.spec.source.inline.as_ref().map(|it| it.unpack()).transpose();
+        let written = written.map_err(|error| vec![self.invalid(&field, error.to_string())])?;
+        let entry = self.members(section.spec(), &written.unwrap_or_default(), &field);
         if !self.problems.is_empty() {
             return Err(std::mem::take(&mut self.problems));
         }
@@ -146,7 +148,7 @@ impl Reader<'_> {
 
     fn key_of(&mut self, kind: &str, name: &str, field: &Field) -> Result<Value, Problem> {
         let other = ObjectName::new(kind, name);
-        let key = self.objects.get(&other).and_then(|it| key(it)).cloned();
+        let key = self.objects.get(&other).and_then(|it| key(it));
         let message = format!("waits for {other}, which does not exist or is for another device");
         self.rests_on.push(other);
         key.ok_or_else(|| Problem { kind: ProblemKind::Awaited, ..self.invalid(field, message) })

@@ -60,8 +60,10 @@ pub async fn fetch(
     last: Option<&Fetched>,
 ) -> Result<Fetched, Fault> {
     match source {
-        ProviderSource { config_map: Some(source), oci: None, bundled: None } => read(sandbox, objects, source).await,
-        ProviderSource { config_map: None, oci: Some(source), bundled: None } => {
+        ProviderSource { config_map_ref: Some(source), oci: None, bundled: None } => {
+            read(sandbox, objects, source).await
+        }
+        ProviderSource { config_map_ref: None, oci: Some(source), bundled: None } => {
             let fault = |error| Fault::of_source(&source.reference, &error);
             let reference: Reference = source.reference.parse().map_err(fault)?;
             let key = source.cosign_key.as_deref().map(str::parse).transpose().map_err(fault)?;
@@ -69,8 +71,8 @@ pub async fn fetch(
             let access = Access { login: login(objects, source, &reference)?, ca, plain_http: source.plain_http };
             pull(sandbox, &reference, &access, key.as_ref(), last).await
         }
-        ProviderSource { config_map: None, oci: None, bundled: Some(name) } => bundled(sandbox, name).await,
-        _ => Err(Fault::new("Invalid", "spec.source: give exactly one of configMap, oci and bundled")),
+        ProviderSource { config_map_ref: None, oci: None, bundled: Some(name) } => bundled(sandbox, name).await,
+        _ => Err(Fault::new("Invalid", "spec.source: give exactly one of configMapRef, oci and bundled")),
     }
 }
 
@@ -117,7 +119,7 @@ async fn read(sandbox: &Sandbox, objects: &impl Objects, source: &ConfigMapSourc
     let (name, mut data) = (format!("ConfigMap/{}", source.name), objects.binary_data(&source.name).await?);
     let chosen = match &source.key {
         Some(key) => data.remove(key).ok_or(format!("binaryData has no key {key:?}")),
-        None if data.len() > 1 => Err("binaryData has several keys; name one in spec.source.configMap.key".into()),
+        None if data.len() > 1 => Err("binaryData has several keys; name one in spec.source.configMapRef.key".into()),
         None => data.into_values().next().ok_or("binaryData is empty".into()),
     };
     unpacked(sandbox, &name, chosen.map_err(|why| Fault::new("NotFound", format!("{name}: {why}")))?).await

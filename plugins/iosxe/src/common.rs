@@ -2,7 +2,7 @@
 
 use linecard_sdk::prelude::*;
 
-/// The YANG feature that marks a Catalyst switch, for `needs` and `lacks`.
+/// The YANG feature that marks a Catalyst switch, for `with_feature` and `without_feature`.
 pub(crate) const SWITCH: &str = "features:vlan";
 
 /// The interface types that other configuration may refer to. A short name means the first that begins so.

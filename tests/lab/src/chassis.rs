@@ -182,6 +182,10 @@ impl Chassis {
         self.state.lock().wiring.clone()
     }
 
+    pub(crate) fn last_read(&self) -> String {
+        self.state.lock().journal.last_read()
+    }
+
     pub(crate) fn payloads(&self) -> Vec<String> {
         self.state.lock().journal.payloads()
     }
@@ -229,6 +233,7 @@ impl State {
         self.counts.reads += u64::from(step == Step::Read);
         self.counts.writes += u64::from(step == Step::Edit);
         let is_about = |rule: &&mut Rule| rule.step == step && rule.touching.as_deref().is_none_or(&touches);
-        self.rules.iter_mut().filter(is_about).find_map(|rule| rule.strikes().then_some(rule.effect))
+        let effect = self.rules.iter_mut().filter(is_about).find_map(|rule| rule.strikes().then_some(rule.effect));
+        effect.inspect(|_| self.counts.struck += 1)
     }
 }

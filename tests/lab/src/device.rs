@@ -33,6 +33,9 @@ pub trait Device: Send + Sync {
     /// The edits that clients sent, accepted or not, oldest first. The vendor's `validate` takes each as it is.
     fn payloads(&self) -> Vec<String>;
 
+    /// The last read that a client sent, as its log has it. Empty before the first.
+    fn last_read(&self) -> String;
+
     /// The requests that clients sent, oldest first.
     fn steps(&self) -> Vec<Step>;
 }
@@ -99,6 +102,8 @@ pub struct Stats {
     pub candidate_dirty: bool,
     /// Whether running differs from startup.
     pub unsaved: bool,
+    /// Requests that a rule has struck.
+    pub struck: u64,
     /// Requests that a fault is holding.
     pub stalled: usize,
     /// Whether a fresh login would succeed.

@@ -12,6 +12,7 @@ pub(crate) struct Journal {
     steps: VecDeque<Step>,
     payloads: VecDeque<String>,
     payload_bytes: usize,
+    last_read: String,
 }
 
 impl Journal {
@@ -20,6 +21,9 @@ impl Journal {
             self.steps.pop_front();
         }
         self.steps.push_back(step);
+        if step == Step::Read {
+            message.clone_into(&mut self.last_read);
+        }
         if step == Step::Edit {
             let payload = message.trim_start();
             self.payload_bytes += payload.len();
@@ -34,6 +38,10 @@ impl Journal {
 
     pub(crate) fn steps(&self) -> Vec<Step> {
         self.steps.iter().copied().collect()
+    }
+
+    pub(crate) fn last_read(&self) -> String {
+        self.last_read.clone()
     }
 
     pub(crate) fn payloads(&self) -> Vec<String> {

@@ -112,7 +112,7 @@ fn config(member: &Member, imported: Imported) -> anyhow::Result<Value> {
     let spec = ConfigSpec {
         device_ref: Reference::to(device.name()),
         drift_policy: Some(DriftPolicy::Report),
-        source: Source { inline: Some(linecard_api::Document(imported.intent)), ..Source::default() },
+        source: Source { inline: Some(imported.intent.into()), ..Source::default() },
         ..ConfigSpec::default()
     };
     Ok(serde_json::to_value(DeviceConfig::new(device.namespace(), &names::suffixed(device.name(), "imported"), spec))?)

@@ -14,7 +14,7 @@ use crate::{console, input, output, run, snapshots};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Plan from this folder, which `linecard snapshot` filled. It needs no device, cluster or Secret
-    #[arg(long, value_name = "DIR", conflicts_with = "parallel")]
+    #[arg(long, value_name = "DIR", conflicts_with = "concurrency")]
     snapshots: Option<PathBuf>,
     /// The form of the output
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]

@@ -16,7 +16,7 @@ use crate::{console, input, run};
 pub(crate) struct Args {
     /// Devices or configs in the cluster, as NAME or KIND/NAME. A Device stands for all its configs
     #[arg(value_name = "NAME", required_unless_present_any = ["files", "selector"])]
-    #[arg(conflicts_with_all = ["files", "selector", "parallel", "release_missing", "prune"])]
+    #[arg(conflicts_with_all = ["files", "selector", "concurrency", "release_missing", "prune"])]
     objects: Vec<String>,
     /// Work on files and not a cluster, as `apply --retry` does
     #[arg(short = 'f', long = "filename", value_name = "PATH", num_args = 1.., conflicts_with_all = ["context", "kubeconfig"])]

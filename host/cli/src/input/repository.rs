@@ -5,7 +5,7 @@ use std::net::Ipv6Addr;
 use std::num::NonZeroU16;
 use std::sync::Arc;
 
-use linecard_api::{ConfigSpec, Device, DeviceConfig, DeviceSpec, Document, Reference, Source, Tls};
+use linecard_api::{ConfigSpec, Device, DeviceConfig, DeviceSpec, Reference, Source, Tls};
 use linecard_intent::{Field, Problem};
 use linecard_resolver::envelope::{Envelope, Expansion, Listed};
 use linecard_resolver::{Schemas, SecretData, Spot, object_name};
@@ -85,7 +85,7 @@ impl Import<'_> {
     fn add_config(&mut self, device: &Device, listed: &Listed, expansion: Expansion) -> Result<(), Problem> {
         let spec = ConfigSpec {
             device_ref: Reference::to(device.name()),
-            source: Source { inline: Some(Document(expansion.families())), ..Source::default() },
+            source: Source { inline: Some(expansion.families().into()), ..Source::default() },
             prune_on_relinquish: Some(expansion.skipped.is_empty()),
             ..ConfigSpec::default()
         };

@@ -28,8 +28,8 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub(super) fn new(key: FingerprintKey, parallel: NonZeroU16) -> Self {
-        Self { engine: Arc::new(Engine::new(key)), slots: Arc::new(Semaphore::new(parallel.get().into())) }
+    pub(super) fn new(key: FingerprintKey, concurrency: NonZeroU16) -> Self {
+        Self { engine: Arc::new(Engine::new(key)), slots: Arc::new(Semaphore::new(concurrency.get().into())) }
     }
 
     /// Identifies every device, so that two Devices that are one switch are known before any write.

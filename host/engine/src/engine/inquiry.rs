@@ -18,11 +18,13 @@ impl Slot {
 
 impl Engine {
     /// Reads state on the session that runs have left open. It never logs in, so it adds nothing to a device's troubles.
+    #[tracing::instrument(name = "state", skip_all, fields(device = job.device.name))]
     pub async fn observe(&self, job: &Job) -> Result<Snapshot, Failure> {
         self.slot(&job.device).lock().await.observe(job).await
     }
 
     /// Puts one read-only question to the device. No secret of the job's claims is in the answer.
+    #[tracing::instrument(name = "query", skip_all, fields(device = job.device.name))]
     pub async fn query(&self, job: &Job, question: &str) -> Result<String, Failure> {
         let mut vault = Vault::new(self.key_for(&job.device), scrubber_for(job));
         check(&job.lineup, &job.claims, &job.secrets, &mut vault).await;

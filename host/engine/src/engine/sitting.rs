@@ -41,7 +41,9 @@ impl<S: LedgerStore> Sitting<'_, '_, S> {
                     if books.ledger.serial != serial {
                         *agenda = Agenda::new(job, checked, &mut books.ledger).with(agenda.new_intent);
                     }
-                    let mut outcome = Run::new(job, agenda, &line, &link, books, vault).carry_out().await;
+                    let before_writing = || _ = engine.writers.lock().insert(job.device.clone());
+                    let run = Run::new(job, agenda, (&line, &link), books, vault, &before_writing);
+                    let mut outcome = run.carry_out().await;
                     if let Err(failure) = slot.dialler.check(job, &line, vault.scrubber()) {
                         outcome.contact = Contact::Failed(failure);
                     }

@@ -73,6 +73,7 @@ pub(crate) struct Run<'r, 'b, S> {
     link: &'r Link,
     books: &'r mut Books<'b, S>,
     vault: &'r mut Vault,
+    before_writing: &'r (dyn Fn() + Sync),
     crew: Crew,
     tally: Tally,
     locked: bool,
@@ -86,14 +87,27 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
     pub(crate) fn new(
         job: &'r Job,
         agenda: &'r Agenda<'r>,
-        line: &'r Line,
-        link: &'r Link,
+        (line, link): (&'r Line, &'r Link),
         books: &'r mut Books<'b, S>,
         vault: &'r mut Vault,
+        before_writing: &'r (dyn Fn() + Sync),
     ) -> Self {
         let crew = Crew::new(Some(link.clone()), vault.scrubber().clone());
         let (tally, apart) = Default::default();
-        Self { job, agenda, line, link, books, vault, crew, tally, locked: false, apart, patience: None }
+        Self {
+            job,
+            agenda,
+            line,
+            link,
+            books,
+            vault,
+            before_writing,
+            crew,
+            tally,
+            locked: false,
+            apart,
+            patience: None,
+        }
     }
 
     pub(crate) async fn carry_out(mut self) -> Outcome {
@@ -123,6 +137,7 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
             let batch = next_batch(&survey.plans, &self.agenda.parties, &self.apart);
             let Some(batch) = batch.filter(|_| self.job.mode == Mode::Apply) else { return Ok((states, survey)) };
             if self.locked || self.lock(&survey).await? {
+                (self.before_writing)();
                 self.write(&survey, &batch).await?;
             }
         }
@@ -176,6 +191,7 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
         if !due || held || self.job.mode == Mode::Plan {
             return Ok(());
         }
+        (self.before_writing)();
         let provider = self.job.lineup.platform();
         let mut patience = Patience::new(self.job.login.deadlines().lock);
         loop {

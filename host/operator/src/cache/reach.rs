@@ -8,7 +8,9 @@ use linecard_api::{
     OperationSpec, ProviderSpec, Role, RolloutSpec, Selector, Spec, TemplateSpec, names,
 };
 
+use super::growth::only_grows;
 use super::{Key, Shelf, Stored, World};
+use crate::queue::Cue;
 use crate::rollout::orders::{outlook, pinned_before};
 
 /// An object before and after a change.
@@ -42,35 +44,44 @@ impl<'a, S: Spec> Reach<'a, Stored<S>> {
 }
 
 pub(super) trait Watched: Sized + Send + Sync + 'static {
-    fn kind(&self) -> &'static str;
-    fn metadata(&self) -> &ObjectMeta;
+    fn key(&self) -> Key;
+    fn version(&self) -> Option<Version>;
     fn shelf(world: &mut World) -> &mut Shelf<Self>;
     fn reach(world: &mut World, change: Reach<Self>) -> Vec<Key>;
 
-    fn key(&self) -> Key {
-        let ObjectMeta { namespace, name, .. } = self.metadata();
-        Key::new(self.kind(), namespace.as_deref().unwrap_or_default(), name.as_deref().unwrap_or_default())
+    fn cue(_: &World, _: &Reach<Self>) -> Cue {
+        Cue::Change
     }
+}
 
-    /// Kubernetes orders the resourceVersions of one resource as integers.
-    fn version(&self) -> Option<u128> {
-        self.metadata().resource_version.as_ref()?.parse().ok()
-    }
+/// Kubernetes orders the resourceVersions of one resource as integers.
+pub(crate) type Version = u128;
+
+pub(crate) fn version(metadata: &ObjectMeta) -> Option<Version> {
+    metadata.resource_version.as_ref()?.parse().ok()
 }
 
 /// The spec of a kind that the operator watches.
 pub(crate) trait Cached: Spec + Default {
     fn shelf(world: &mut World) -> &mut Shelf<Stored<Self>>;
     fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key>;
+
+    fn cue(_: &World, _: &Reach<Stored<Self>>) -> Cue {
+        Cue::Change
+    }
 }
 
 impl<S: Cached> Watched for Stored<S> {
-    fn kind(&self) -> &'static str {
-        self.object.kind.name
+    fn key(&self) -> Key {
+        Key::of(&self.object)
     }
 
-    fn metadata(&self) -> &ObjectMeta {
-        &self.object.metadata
+    fn version(&self) -> Option<Version> {
+        version(&self.object.metadata)
+    }
+
+    fn cue(world: &World, change: &Reach<Self>) -> Cue {
+        S::cue(world, change)
     }
 
     fn shelf(world: &mut World) -> &mut Shelf<Self> {
@@ -143,6 +154,19 @@ impl Cached for ConfigSpec {
             cares.then(|| Key::new(kind.name, config.namespace(), &owner.name))
         });
         devices.chain(owners).collect()
+    }
+
+    /// The objects of one device are often edited together, so only its sole config can be the whole of a change.
+    fn cue(world: &World, change: &Reach<Stored<Self>>) -> Cue {
+        let Some((old, new)) = change.old.zip(change.new).map(|(old, new)| (&old.object, &new.object)) else {
+            return Cue::Change;
+        };
+        let is_sole = || {
+            let aimed = world.aimed.get(&Key::device(new.namespace(), &new.spec.device_ref.name));
+            aimed.is_some_and(|configs| configs.len() == 1)
+        };
+        let is_whole = old.spec != new.spec && is_sole() && only_grows(&old.spec, &new.spec);
+        if is_whole { Cue::WholeChange } else { Cue::Change }
     }
 }
 
@@ -275,12 +299,13 @@ selecting_layer!(InterfaceGroupSpec, interface_groups, |spec| Some(&spec.selecto
 macro_rules! data_holder {
     ($object:ty, $shelf:ident) => {
         impl Watched for $object {
-            fn kind(&self) -> &'static str {
-                <Self as k8s_openapi::Resource>::KIND
+            fn key(&self) -> Key {
+                let [namespace, name] = [&self.metadata.namespace, &self.metadata.name].map(Option::as_deref);
+                Key::new(<Self as k8s_openapi::Resource>::KIND, namespace.unwrap_or(""), name.unwrap_or(""))
             }
 
-            fn metadata(&self) -> &ObjectMeta {
-                &self.metadata
+            fn version(&self) -> Option<Version> {
+                version(&self.metadata)
             }
 
             fn shelf(world: &mut World) -> &mut Shelf<Self> {

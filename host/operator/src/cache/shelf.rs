@@ -57,8 +57,12 @@ impl<T> Shelf<T> {
     }
 
     pub(crate) fn within<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = &'a Arc<T>> {
-        let from_first = self.0.range(Key::new("", namespace, "")..);
-        from_first.take_while(move |(key, _)| key.namespace == namespace).map(|(_, object)| object)
+        self.named_from(namespace, "")
+    }
+
+    pub(super) fn named_from<'a>(&'a self, namespace: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a Arc<T>> {
+        let from_first = self.0.range(Key::new("", namespace, prefix)..);
+        from_first.take_while(move |(key, _)| key.namespace == namespace && key.name.starts_with(prefix)).map(|it| it.1)
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = &Key> {

@@ -105,7 +105,7 @@ fn a_secret_reaches_the_devices_that_asked_for_it() {
     assert_eq!(apply(&secret), NOTHING);
     secret.data = Some([("password".to_owned(), ByteString(b"new".to_vec()))].into());
     assert_eq!(apply(&secret), ["e"]);
-    bench.cache.relist::<Secret>(&everywhere(secret.kind()), Vec::new());
+    bench.cache.relist::<Secret>(&everywhere(secret.key().kind), Vec::new());
     assert_eq!(bench.queued(), ["e"]);
 }
 

@@ -11,21 +11,22 @@ use k8s_openapi::Resource as _;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use kube::api::{DynamicObject, PartialObjectMeta};
+use kube::api::{ApiResource, DynamicObject, PartialObjectMeta};
+use kube::core::DynamicResourceScope;
 use kube::runtime::watcher::{self, Event};
 use kube::runtime::{WatchStreamExt, watcher as watch_api};
 use kube::{Api, Client, Resource};
 use linecard_api::fabric::WrittenSpec;
 use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, DeviceGroupSpec, DeviceSpec, InterfaceGroupSpec, Kind, OperationSpec,
-    ProviderSpec, RolloutSpec, TemplateSpec, names,
+    ProviderSpec, Role, RolloutSpec, TemplateSpec, names,
 };
 use serde::de::DeserializeOwned;
 use tokio::sync::watch::{Receiver, Sender};
 use tokio::task::JoinSet;
 
 use super::reach::{Cached, Watched};
-use super::{Cache, Definition, Listing, Stored};
+use super::{Cache, Definition, Listing, Stored, Stub};
 use crate::cluster::resource;
 
 /// None until the CRDs have been listed.
@@ -67,6 +68,7 @@ pub(crate) fn watch(client: &Client, cache: &Arc<Cache>, scope: &Scope) -> JoinS
     watches.kinds::<OperationSpec>();
     watches.kinds::<RolloutSpec>();
     watches.kinds::<WrittenSpec>();
+    [Role::Ledger, Role::Revision, Role::ApplyLog].into_iter().for_each(|role| watches.stubs(role));
     let readable = watcher::Config::default().labels(&format!("{}=true", names::READABLE_LABEL));
     watches.built_in(Secret::KIND, readable, |it: Secret| Secret { metadata: essentials(it.metadata), ..it });
     watches.built_in(ConfigMap::KIND, watcher::Config::default(), |it: ConfigMap| ConfigMap {
@@ -106,7 +108,19 @@ impl Watches<'_> {
     }
 
     fn kinds<S: Cached>(&mut self) {
-        for kind in S::ROLE.kinds() {
+        self.role(S::ROLE, Stored::<S>::read);
+    }
+
+    fn stubs(&mut self, role: Role) {
+        self.role(role, |kind, it: PartialObjectMeta<DynamicObject>| Stub::of(kind, &it.metadata));
+    }
+
+    fn role<K, T: Watched>(&mut self, role: Role, read: fn(&'static Kind, K) -> T)
+    where
+        K: Resource<DynamicType = ApiResource, Scope = DynamicResourceScope>,
+        K: Clone + DeserializeOwned + Debug + Send + 'static,
+    {
+        for kind in role.kinds() {
             let listings = match kind.is_namespaced() {
                 true => self.scope.listings(kind.name, None),
                 false => [Listing { kind: kind.name, namespace: None }].into(),
@@ -118,18 +132,21 @@ impl Watches<'_> {
                     None => Api::all_with(self.client.clone(), &resource(kind)),
                 };
                 let (cache, definitions) = (self.cache.clone(), self.definitions.clone());
-                self.tasks.spawn(follow_while_defined::<S>(cache, (kind, listing), api, definitions));
+                self.tasks.spawn(follow_while_defined(cache, (kind, listing), (api, read), definitions));
             }
         }
     }
 }
 
-async fn follow_while_defined<S: Cached>(
+async fn follow_while_defined<K, T>(
     cache: Arc<Cache>,
     (kind, listing): (&'static Kind, Listing),
-    api: Api<DynamicObject>,
+    (api, read): (Api<K>, fn(&'static Kind, K) -> T),
     mut definitions: Receiver<Definitions>,
-) {
+) where
+    K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
+    T: Watched,
+{
     let is = |defined: bool| move |all: &Definitions| all.as_ref().is_some_and(|it| it.contains_key(kind) == defined);
     loop {
         let while_defined = {
@@ -138,7 +155,7 @@ async fn follow_while_defined<S: Cached>(
             async move {
                 if definitions.wait_for(is(true)).await.is_ok() {
                     cache.set_listed(listing, false);
-                    follow(cache, listing, api, watcher::Config::default(), |it| Stored::<S>::read(kind, it)).await;
+                    follow(cache, listing, api, watcher::Config::default(), |it| read(kind, it)).await;
                 }
             }
         };
@@ -146,7 +163,7 @@ async fn follow_while_defined<S: Cached>(
             () = while_defined => return,
             () = async { drop(definitions.wait_for(is(false)).await) } => {}
         }
-        cache.relist::<Stored<S>>(&listing, Vec::new());
+        cache.relist::<T>(&listing, Vec::new());
         if definitions.wait_for(is(true)).await.is_err() {
             return;
         }

@@ -1,17 +1,20 @@
-//! Revisions and apply logs. They are listed when one is due rather than cached, as they are many and large.
+//! Revisions and apply logs.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use kube::api::Preconditions;
 use linecard_api::{
     ApplyLog, ApplyLogSpec, ApplyRecord, ApplyResult, ConfigRevision, DeviceConfig, Document, Model, Object, Reference,
-    RevisionSpec, Spec, names,
+    RevisionSpec, Role, Spec, names,
 };
 use linecard_engine::{Attempt, ClaimReport};
 use linecard_intent::FailureKind;
 
 use crate::Error;
+use crate::cache::Stub;
 use crate::cluster::Cluster;
 use crate::status::{clipped, whole_seconds};
 
@@ -29,24 +32,31 @@ pub(super) async fn keep_revision(
     cluster: &Cluster,
     config: &DeviceConfig,
     digest: &str,
-    intent: (Model, Document),
+    intent: impl Future<Output = (Model, Document)>,
 ) -> Result<String, Error> {
-    let mut revisions = records::<RevisionSpec>(cluster, config).await?;
-    if let Some(next) = next_revision(config, &revisions, digest, intent) {
-        revisions.push(cluster.create(&next).await?);
+    let mut revisions = records(cluster, config, Role::Revision);
+    let newest = own(config, &revisions).pop().filter(|it| !is_known_to_differ(config, it, digest));
+    let kind = config.kind.related(Role::Revision);
+    let stored = match newest {
+        Some(newest) => cluster.get(kind, config.namespace(), newest.name()).await?,
+        None => None,
+    };
+    let newest = stored.and_then(|it| ConfigRevision::from_stored(kind, it.metadata, &it.data).ok());
+    if !newest.is_some_and(|newest| is_revision_of(config, &newest.spec, digest)) {
+        revisions.push(add(cluster, &next_revision(config, &revisions, digest, intent.await)).await?);
     }
-    let own = own(config, &revisions, |it| it.number);
+    let own = own(config, &revisions);
     for revision in surplus(&own, config.revision_history_limit(), config.spec.rollback_to.as_deref()) {
-        cluster.delete(revision).await?;
+        remove(cluster, config, Role::Revision, revision).await?;
     }
     Ok(own.last().map(|newest| newest.name().to_owned()).unwrap_or_default())
 }
 
 pub(super) async fn keep_apply_log(cluster: &Cluster, config: &DeviceConfig, record: ApplyRecord) -> Result<(), Error> {
-    let mut logs = records::<ApplyLogSpec>(cluster, config).await?;
-    logs.push(cluster.create(&next_apply_log(config, &logs, record)).await?);
-    for log in surplus(&own(config, &logs, |it| it.number), APPLY_LOGS_KEPT, None) {
-        cluster.delete(log).await?;
+    let mut logs = records(cluster, config, Role::ApplyLog);
+    logs.push(add(cluster, &next_apply_log(config, &logs, record)).await?);
+    for log in surplus(&own(config, &logs), APPLY_LOGS_KEPT, None) {
+        remove(cluster, config, Role::ApplyLog, log).await?;
     }
     Ok(())
 }
@@ -90,58 +100,75 @@ pub(super) fn audit(config: &DeviceConfig, record: &ApplyRecord) {
     );
 }
 
-/// The records that carry this config's name. Some may be a namesake's, of another kind or since deleted.
-async fn records<S: Spec>(cluster: &Cluster, config: &DeviceConfig) -> Result<Vec<Object<S>>, Error> {
-    let kind = config.kind.related(S::ROLE);
-    cluster.labelled(kind, config.namespace(), (&kind.config_label(), &names::label_value(config.name()))).await
+fn records(cluster: &Cluster, config: &DeviceConfig, role: Role) -> Vec<Arc<Stub>> {
+    cluster.cache.read().records_of(config, config.kind.related(role))
+}
+
+async fn add<S: Spec>(cluster: &Cluster, record: &Object<S>) -> Result<Arc<Stub>, Error> {
+    let stub = Stub::of(record.kind, &cluster.create(record).await?.metadata);
+    cluster.cache.note_made(stub.clone());
+    Ok(Arc::new(stub))
+}
+
+async fn remove(cluster: &Cluster, config: &DeviceConfig, role: Role, record: &Stub) -> Result<(), Error> {
+    let unchanged = Preconditions { uid: None, resource_version: record.version.map(|it| it.to_string()) };
+    cluster.delete_if(config.kind.related(role), config.namespace(), record.name(), unchanged).await?;
+    cluster.cache.note_gone(record);
+    Ok(())
 }
 
 /// Oldest first.
-fn own<'a, S: Spec>(config: &DeviceConfig, all: &'a [Object<S>], number: fn(&S) -> u32) -> Vec<&'a Object<S>> {
-    let mut own: Vec<_> = all.iter().filter(|it| it.is_controlled_by(config)).collect();
-    own.sort_by_key(|it| number(&it.spec));
+fn own<'a>(config: &DeviceConfig, all: &'a [Arc<Stub>]) -> Vec<&'a Stub> {
+    let mut own: Vec<&Stub> = all.iter().map(Arc::as_ref).filter(|it| it.is_controlled_by(config)).collect();
+    own.sort_by_key(|it| it.number);
     own
 }
 
-fn surplus<'a, S: Spec>(oldest_first: &[&'a Object<S>], limit: usize, pinned: Option<&str>) -> Vec<&'a Object<S>> {
+fn surplus<'a>(oldest_first: &[&'a Stub], limit: usize, pinned: Option<&str>) -> Vec<&'a Stub> {
     oldest_first.iter().rev().skip(limit).filter(|it| Some(it.name()) != pinned).copied().collect()
+}
+
+/// Whether status tells that this revision holds other intent, which saves reading it.
+fn is_known_to_differ(config: &DeviceConfig, revision: &Stub, digest: &str) -> bool {
+    let shown = config.status.as_ref().and_then(|it| it.revision_ref.as_ref().zip(it.revision_digest.as_ref()));
+    shown.is_some_and(|(shown, its_digest)| shown.name == revision.name() && its_digest != digest)
+}
+
+fn is_revision_of(config: &DeviceConfig, revision: &RevisionSpec, digest: &str) -> bool {
+    let pinned = &config.spec.rollback_to;
+    revision.digest == digest && (pinned.is_none() || revision.rollback_of == *pinned)
 }
 
 fn next_revision(
     config: &DeviceConfig,
-    all: &[ConfigRevision],
+    all: &[Arc<Stub>],
     digest: &str,
     (model, intent): (Model, Document),
-) -> Option<ConfigRevision> {
-    let rollback_of = config.spec.rollback_to.clone();
-    let newest = own(config, all, |it| it.number).pop().map(|it| &it.spec);
-    if newest.is_some_and(|it| it.digest == digest && (rollback_of.is_none() || it.rollback_of == rollback_of)) {
-        return None;
-    }
-    let number = next_number(all.iter().map(|it| it.spec.number));
+) -> ConfigRevision {
+    let (number, rollback_of) = (next_number(all), config.spec.rollback_to.clone());
     let (config_ref, digest) = (Reference::to(config.name()), digest.to_owned());
     let spec = RevisionSpec { format: RevisionSpec::FORMAT, config_ref, number, model, intent, digest, rollback_of };
-    Some(record_of(config, &names::revision(config.name(), number), spec))
+    record_of(config, &names::revision(config.name(), number), number, spec)
 }
 
 /// The day's first is `<config>-<date>`, and the others add their number.
-fn next_apply_log(config: &DeviceConfig, all: &[ApplyLog], record: ApplyRecord) -> ApplyLog {
-    let day = |record: &ApplyRecord| record.applied_at.strftime("%Y%m%d").to_string();
-    let today = day(&record);
-    let number = next_number(all.iter().map(|it| it.spec.number));
-    let is_first = !all.iter().filter_map(|it| it.status.as_ref()).any(|earlier| day(earlier) == today);
+fn next_apply_log(config: &DeviceConfig, all: &[Arc<Stub>], record: ApplyRecord) -> ApplyLog {
+    let today = record.applied_at.strftime("%Y%m%d").to_string();
+    let number = next_number(all);
+    let is_first = !all.iter().any(|earlier| earlier.name().rsplit('-').take(2).any(|part| part == today));
     let name = names::suffixed(config.name(), &if is_first { today } else { format!("{today}-{number}") });
     let device_ref = Reference::to(&config.spec.device_ref.name);
     let spec = ApplyLogSpec { device_ref, config_ref: Reference::to(config.name()), number };
-    ApplyLog { status: Some(record), ..record_of(config, &name, spec) }
+    ApplyLog { status: Some(record), ..record_of(config, &name, number, spec) }
 }
 
-fn next_number(taken: impl Iterator<Item = u32>) -> u32 {
-    taken.max().unwrap_or_default().saturating_add(1)
+fn next_number(all: &[Arc<Stub>]) -> u32 {
+    all.iter().map(|it| it.number).max().unwrap_or_default().saturating_add(1)
 }
 
-fn record_of<S: Spec>(config: &DeviceConfig, name: &str, spec: S) -> Object<S> {
+fn record_of<S: Spec>(config: &DeviceConfig, name: &str, number: u32, spec: S) -> Object<S> {
     let mut record = Object { kind: config.kind.related(S::ROLE), ..Object::new(config.namespace(), name, spec) };
+    record.metadata.annotations = Some([(names::NUMBER_ANNOTATION.to_owned(), number.to_string())].into());
     let labels = [
         (record.kind.config_label(), names::label_value(config.name())),
         (names::DEVICE_LABEL.to_owned(), names::label_value(&config.spec.device_ref.name)),
@@ -153,15 +180,20 @@ fn record_of<S: Spec>(config: &DeviceConfig, name: &str, spec: S) -> Object<S> {
 
 #[cfg(test)]
 mod tests {
-    use linecard_api::Role;
-
     use super::*;
     use crate::fixtures::config;
 
+    fn stubs<S: Spec>(records: &[Object<S>]) -> Vec<Arc<Stub>> {
+        records.iter().map(|it| Arc::new(Stub::of(it.kind, &it.metadata))).collect()
+    }
+
     fn revise(config: &DeviceConfig, revisions: &mut Vec<ConfigRevision>, digest: &str) -> Option<String> {
-        let next = next_revision(config, revisions, digest, Default::default())?;
-        revisions.push(next.clone());
-        Some(next.name().to_owned())
+        let newest = revisions.iter().rfind(|it| it.is_controlled_by(config));
+        if newest.is_some_and(|it| is_revision_of(config, &it.spec, digest)) {
+            return None;
+        }
+        revisions.push(next_revision(config, &stubs(revisions), digest, Default::default()));
+        revisions.last().map(|it| it.name().to_owned())
     }
 
     #[test]
@@ -182,7 +214,8 @@ mod tests {
         let (config, mut revisions) = (config("c"), Vec::new());
         (1..=11).for_each(|number| drop(revise(&config, &mut revisions, &number.to_string())));
         revisions.sort_by_key(|it| it.name().to_owned());
-        let doomed = surplus(&own(&config, &revisions, |it| it.number), 8, Some("c-v2"));
+        let revisions = stubs(&revisions);
+        let doomed = surplus(&own(&config, &revisions), 8, Some("c-v2"));
         assert_eq!(doomed.iter().map(|it| it.name()).collect::<Vec<_>>(), ["c-v3", "c-v1"]);
     }
 
@@ -192,7 +225,7 @@ mod tests {
         namesake.metadata.uid = Some("other".to_owned());
         revise(&namesake, &mut revisions, "one");
         assert_eq!(revise(&config("c"), &mut revisions, "one").unwrap(), "c-v2");
-        assert_eq!(own(&config("c"), &revisions, |it| it.number).len(), 1);
+        assert_eq!(own(&config("c"), &stubs(&revisions)).len(), 1);
     }
 
     #[test]
@@ -202,7 +235,7 @@ mod tests {
             let mut logs = Vec::new();
             for time in ["2026-05-30T10:00:12Z", "2026-05-30T11:00:00Z", "2026-05-31T00:00:00Z"] {
                 let record = ApplyRecord { applied_at: time.parse().unwrap(), ..ApplyRecord::default() };
-                logs.push(next_apply_log(&config, &logs, record));
+                logs.push(next_apply_log(&config, &stubs(&logs), record));
             }
             assert_eq!(logs.iter().map(Object::name).collect::<Vec<_>>(), ["c-20260530", "c-20260530-2", "c-20260531"]);
             assert_eq!(logs[0].labels()[&format!("{}/config", logs[0].kind.group)], "c");

@@ -20,9 +20,11 @@ pub(super) fn shortest(configs: &[&DeviceConfig]) -> Option<Duration> {
 /// `chance` is from 0 to 1. The report asks for a sooner run when a retry is due or a hold expires.
 pub(crate) fn after(interval: Option<Duration>, report: &Report, is_first: bool, chance: f64) -> Duration {
     let idle = if matches!(report.contact, Contact::Failed(_)) { IDLE_RETRY } else { IDLE_INTERVAL };
-    let interval = interval.unwrap_or(idle);
-    let jitter = if is_first { FIRST_JITTER } else { JITTER };
-    report.retry_after.into_iter().fold(interval.mul_f64(1.0 - jitter * chance), Duration::min)
+    report.retry_after.into_iter().fold(shortened(interval.unwrap_or(idle), is_first, chance), Duration::min)
+}
+
+pub(super) fn shortened(interval: Duration, is_first: bool, chance: f64) -> Duration {
+    interval.mul_f64(1.0 - if is_first { FIRST_JITTER } else { JITTER } * chance)
 }
 
 #[cfg(test)]

@@ -46,7 +46,7 @@ impl Cluster {
         let created = Api::namespaced(self.client.clone(), namespace).create(&Default::default(), &copy).await;
         match created.map_err(Error::api("create", ConfigMap::KIND, &name)) {
             Err(error) if !error.is_conflict() => Err(error),
-            _ => Ok(ProviderSource { config_map: Some(ConfigMapSource { name, key: None }), ..Default::default() }),
+            _ => Ok(ProviderSource { config_map_ref: Some(ConfigMapSource { name, key: None }), ..Default::default() }),
         }
     }
 
@@ -57,7 +57,7 @@ impl Cluster {
         owner: &Provider,
         kept: Option<&ProviderSource>,
     ) -> Result<(), Error> {
-        let kept = kept.and_then(|source| Some(&source.config_map.as_ref()?.name));
+        let kept = kept.and_then(|source| Some(&source.config_map_ref.as_ref()?.name));
         let is_ours = |metadata: &&ObjectMeta| {
             metadata.labels.iter().filter_map(|it| it.get(COPY_OF)).any(|it| it == owner.uid())
         };

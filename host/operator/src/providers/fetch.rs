@@ -48,7 +48,7 @@ impl Fetcher<'_> {
     /// The resourceVersions of the objects that `source` names, to tell when it is worth fetching again.
     pub(super) fn versions(&self, source: &ProviderSource) -> Vec<Option<String>> {
         let ca = source.oci.as_ref().and_then(|oci| oci.ca.as_ref());
-        let config_maps = source.config_map.iter().map(|it| &it.name);
+        let config_maps = source.config_map_ref.iter().map(|it| &it.name);
         let config_maps = config_maps.chain(ca.and_then(|ca| Some(&ca.config_map_ref.as_ref()?.name)));
         let secrets = source.oci.iter().flat_map(|oci| &oci.pull_secrets).map(|it| &it.name);
         let secrets = secrets.chain(ca.and_then(|ca| Some(&ca.secret_ref.as_ref()?.name)));

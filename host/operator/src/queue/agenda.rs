@@ -13,9 +13,19 @@ const SLOWEST_RETRY: Duration = Duration::from_mins(1);
 /// After a run that took this long, the next waits in [`Lane::Slow`].
 const SLOW: Duration = Duration::from_secs(20);
 
+/// Why a key is to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cue {
+    /// A change that is complete in itself. On an idle key it does not wait to see whether a burst follows.
+    WholeChange,
+    Change,
+    /// Nothing is known to have changed.
+    Reminder,
+}
+
 /// A lane goes before those below it. Together with them it may fill only its share of the slots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Lane {
+enum Lane {
     /// Something has changed.
     Urgent,
     /// A look is due.
@@ -23,17 +33,23 @@ pub(crate) enum Lane {
     Routine,
     /// The run is likely to end in a time-out.
     Slow,
+    /// The same, but something has changed. It shares the slow lane's slots, and has the first claim on them.
+    SlowChanged,
 }
 
 impl Lane {
     /// The slow lane is asked before the routine one, or a busy fleet would never try a lost device again.
-    const IN_TURN: [Self; 3] = [Self::Urgent, Self::Slow, Self::Routine];
+    const IN_TURN: [Self; 4] = [Self::Urgent, Self::SlowChanged, Self::Slow, Self::Routine];
+
+    fn slowed(self) -> Self {
+        if matches!(self, Self::Urgent | Self::SlowChanged) { Self::SlowChanged } else { Self::Slow }
+    }
 
     fn share_of(self, slots: usize) -> usize {
         match self {
             Self::Urgent => slots,
             Self::Routine => (slots * 3).div_ceil(4),
-            Self::Slow => slots.div_ceil(4),
+            Self::Slow | Self::SlowChanged => slots.div_ceil(4),
         }
     }
 }
@@ -63,24 +79,27 @@ impl Entry {
 
 pub(super) struct Agenda<K> {
     entries: BTreeMap<K, Entry>,
-    waiting: [BTreeSet<(Instant, K)>; 3],
-    running: [usize; 3],
+    waiting: [BTreeSet<(Instant, K)>; 4],
+    running: [usize; 4],
     slots: usize,
 }
 
 impl<K: Clone + Ord> Agenda<K> {
     pub(super) fn new(slots: usize) -> Self {
-        Self { entries: BTreeMap::new(), waiting: Default::default(), running: [0; 3], slots }
+        Self { entries: BTreeMap::new(), waiting: Default::default(), running: [0; 4], slots }
     }
 
-    pub(super) fn change(&mut self, key: &K, lane: Lane, now: Instant) {
+    pub(super) fn change(&mut self, key: &K, cue: Cue, is_ailing: bool, now: Instant) {
         self.update(key, |entry| {
-            let keeps_lane = entry.changed.is_some() && entry.lane == Lane::Urgent || entry.lane == Lane::Slow;
-            entry.lane = if keeps_lane { entry.lane } else { lane };
+            let is_idle = entry.changed.is_none() && entry.running.is_none();
+            let quiet = if cue == Cue::WholeChange && is_idle { Duration::ZERO } else { QUIET };
+            let has_news = cue != Cue::Reminder || matches!(entry.lane, Lane::Urgent | Lane::SlowChanged);
+            let lane = if has_news { Lane::Urgent } else { Lane::Routine };
+            entry.lane = if is_ailing || entry.lane >= Lane::Slow { lane.slowed() } else { lane };
             let first = *entry.changed.get_or_insert(now);
             // A key that is only waiting for a slot keeps its place in the line.
             if entry.waits_until().is_none_or(|due| due > now) {
-                entry.due = Some((now + QUIET).min(first + LONGEST_BURST));
+                entry.due = Some((now + quiet).min(first + LONGEST_BURST));
             }
         });
     }
@@ -112,7 +131,7 @@ impl<K: Clone + Ord> Agenda<K> {
                 }
             };
             if is_ailing || now.duration_since(started) >= SLOW {
-                entry.lane = Lane::Slow;
+                entry.lane = entry.lane.slowed();
             }
             entry.running = None;
             entry.due = entry.due.or(delay.map(|delay| now + delay));
@@ -158,7 +177,10 @@ mod tests {
                 .iter()
                 .filter(|(at, _)| at + RUN_MILLIS == millis)
                 .for_each(|(_, key)| agenda.end(key, ending, false, now));
-            changes.iter().filter(|(at, _)| *at == millis).for_each(|(_, key)| agenda.change(key, Lane::Urgent, now));
+            changes
+                .iter()
+                .filter(|(at, _)| *at == millis)
+                .for_each(|(_, key)| agenda.change(key, Cue::Change, false, now));
             starts.extend(std::iter::from_fn(|| agenda.start(now)).map(|key| (millis, key)));
         }
         starts
@@ -167,6 +189,17 @@ mod tests {
     #[test]
     fn fifty_changes_together_cost_one_run() {
         assert_eq!(starts(4, (1..=50).map(|n| (n * 20, 'a')), ONCE), [(1200, 'a')]);
+    }
+
+    #[test]
+    fn a_whole_change_runs_at_once_unless_it_is_part_of_a_burst() {
+        let (mut agenda, zero) = (Agenda::new(4), Instant::now());
+        agenda.change(&'a', Cue::Change, false, zero);
+        ['a', 'b'].iter().for_each(|key| agenda.change(key, Cue::WholeChange, false, zero));
+        assert_eq!([agenda.start(zero), agenda.start(zero)], [Some('b'), None]);
+        agenda.change(&'b', Cue::WholeChange, false, zero);
+        agenda.end(&'b', ONCE, false, zero);
+        assert_eq!(agenda.next_start(), Some(zero + QUIET));
     }
 
     #[test]
@@ -203,25 +236,25 @@ mod tests {
         let started = |agenda: &mut Agenda<u32>, seconds| {
             std::iter::from_fn(|| agenda.start(zero + Duration::from_secs(seconds))).collect::<Vec<_>>()
         };
-        (0..100).for_each(|key| agenda.change(&key, Lane::Routine, zero));
-        agenda.change(&99, Lane::Urgent, zero);
+        (0..100).for_each(|key| agenda.change(&key, Cue::Reminder, false, zero));
+        agenda.change(&99, Cue::Change, false, zero);
         assert_eq!(started(&mut agenda, 1), [99, 0, 1, 2, 3, 4, 5]);
         assert_eq!(agenda.next_start(), None);
-        agenda.change(&50, Lane::Urgent, zero + Duration::from_secs(1));
+        agenda.change(&50, Cue::Change, false, zero + Duration::from_secs(1));
         assert_eq!(started(&mut agenda, 2), [50]);
     }
 
     #[test]
-    fn dead_and_slow_keys_fill_a_quarter_of_the_slots_at_most() {
+    fn dead_and_slow_keys_fill_a_quarter_of_the_slots_at_most_and_their_changes_go_first() {
         let (mut agenda, zero) = (Agenda::new(8), Instant::now());
         let at = |seconds| zero + Duration::from_secs(seconds);
-        (0..8).for_each(|key| agenda.change(&key, Lane::Urgent, zero));
+        (0..8).for_each(|key| agenda.change(&key, Cue::Change, false, zero));
         while agenda.start(at(1)).is_some() {}
         let again = Ending::Done(Some(Duration::ZERO));
         (0..4).for_each(|key| agenda.end(&key, again, true, at(2)));
         (4..8).for_each(|key| agenda.end(&key, again, false, at(30)));
-        (0..8).for_each(|key| agenda.change(&key, Lane::Urgent, at(30)));
-        (10..20).for_each(|key| agenda.change(&key, Lane::Routine, at(30)));
-        assert_eq!(std::iter::from_fn(|| agenda.start(at(31))).collect::<Vec<_>>(), [0, 1, 10, 11, 12, 13]);
+        (6..8).for_each(|key| agenda.change(&key, Cue::Change, false, at(30)));
+        (10..20).for_each(|key| agenda.change(&key, Cue::Reminder, false, at(30)));
+        assert_eq!(std::iter::from_fn(|| agenda.start(at(31))).collect::<Vec<_>>(), [6, 7, 10, 11, 12, 13]);
     }
 }

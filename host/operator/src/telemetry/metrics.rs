@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use linecard_engine::{Contact, Report};
 use linecard_sandbox::live::{Port, Session, SessionState};
@@ -39,8 +40,16 @@ impl RunTotals {
             None => usize::from(matches!(report.contact, Contact::Failed(_))),
             Some(_) => 2 + usize::from(attempts.any(|attempt| attempt.failure.is_some())),
         };
+        self.add(outcome, report.duration);
+    }
+
+    pub(crate) fn count_read(&mut self, took: Duration) {
+        self.add(0, took);
+    }
+
+    fn add(&mut self, outcome: usize, took: Duration) {
         self.counts[outcome] += 1.0;
-        self.seconds[outcome] += report.duration.as_secs_f64();
+        self.seconds[outcome] += took.as_secs_f64();
     }
 }
 

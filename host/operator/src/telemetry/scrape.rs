@@ -1,6 +1,5 @@
 //! The Prometheus endpoint. It serves the last readings, so a scrape never reaches a device.
 
-use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -11,7 +10,7 @@ use hyper::{Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use prometheus::{CounterVec, GaugeVec, Opts, Registry, TEXT_FORMAT, TextEncoder};
 use tokio::net::TcpListener;
-use tokio::task::JoinSet;
+use tokio::task::{JoinSet, spawn_blocking};
 
 use super::metrics::{self, Readings, Source};
 use crate::Error;
@@ -40,8 +39,11 @@ pub(super) async fn serve(listener: TcpListener, source: Source) {
             continue;
         };
         let source = source.clone();
-        let service =
-            service_fn(move |request| std::future::ready(Ok::<_, Infallible>(answer(request.uri().path(), &source))));
+        // Off the async workers, as a large fleet has millions of series.
+        let service = service_fn(move |request| {
+            let (path, source) = (request.uri().path().to_owned(), source.clone());
+            spawn_blocking(move || answer(&path, &source))
+        });
         let mut server = http1::Builder::new();
         server.keep_alive(false).timer(TokioTimer::new()).header_read_timeout(LONGEST_REQUEST);
         let connection = server.serve_connection(TokioIo::new(stream), service);

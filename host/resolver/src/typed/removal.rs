@@ -16,7 +16,7 @@ type Identity<'a> = (&'a str, Option<String>);
 
 impl<'a> Leaving<'a> {
     pub(super) fn among(objects: &'a Objects<'a>) -> Self {
-        let identity = |config: &'a DeviceConfig| (config.kind.name, key(config).map(Value::to_string));
+        let identity = |config: &'a DeviceConfig| (config.kind.name, key(config).map(|key| key.to_string()));
         let (leaving, staying): (Vec<_>, Vec<_>) = objects.iter().partition(|(_, it)| it.is_terminating());
         let staying: BTreeSet<_> = staying.into_iter().map(|(_, it)| identity(it)).collect();
         let mut found = BTreeMap::<_, Vec<_>>::new();

@@ -7,7 +7,6 @@ mod netconf;
 mod reads;
 mod recording;
 
-use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
 
@@ -20,8 +19,8 @@ pub(crate) use self::exchange::{Effect, Fault, Reply, Request};
 pub(crate) use self::gnmi::GnmiRequest;
 pub(crate) use self::http::response as http_response;
 pub(crate) use self::netconf::NetconfRequest;
-use self::reads::ReadLog;
 pub use self::reads::Reads;
+use self::reads::{ReadLog, ReplyHash};
 pub use self::recording::{Divergence, Recorder, Recording, RecordingError, Replay};
 
 /// One run's way to its device. Clones share it, and the run's instances take one each.
@@ -51,12 +50,17 @@ enum Peer {
     Nobody,
 }
 
+/// What a reply is wanted for. One that equals an earlier reply is as sound as that was, and need not be checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Use,
+    Compare,
+}
+
 #[derive(Default)]
 struct Journal {
     writes: u64,
     reads: ReadLog,
-    /// Replies from [`Link::reread`]. Each may answer one identical read.
-    kept: HashMap<Request, Reply>,
     captured: Vec<Request>,
 }
 
@@ -109,28 +113,18 @@ impl Link {
         captured.iter().map(|request| scrubber.scrub(&request.text())).collect()
     }
 
-    /// What providers have read since the last take. If anything, the replies kept for it are dropped.
+    /// What providers have read since the last take.
     pub fn take_reads(&self) -> Reads {
-        let mut journal = self.0.journal.lock();
-        let reads = mem::take(&mut journal.reads).finish();
-        if !reads.is_empty() {
-            journal.kept.clear();
-        }
-        reads
+        mem::take(&mut self.0.journal.lock().reads).finish()
     }
 
     /// Sends the same reads again, with no provider, and tells whether every reply is the same.
-    ///
-    /// The replies are kept until the next write, so the fetch that follows a change costs no traffic.
     pub async fn reread(&self, reads: &Reads) -> Result<bool, Error> {
-        let (mut log, mut kept) = (ReadLog::default(), HashMap::new());
+        let mut replies = ReplyHash::default();
         for request in &reads.requests {
-            let reply = self.0.route.carry(request).await?;
-            log.note(request.clone(), &reply);
-            kept.insert(request.clone(), reply);
+            replies.add(&self.0.route.carry(request, Purpose::Compare).await?);
         }
-        self.0.journal.lock().kept = kept;
-        Ok(log.finish() == *reads)
+        Ok(replies.finish() == reads.replies)
     }
 
     pub(crate) fn scheme(&self) -> Option<&https::Scheme> {
@@ -153,11 +147,7 @@ impl Link {
     }
 
     async fn read(&self, request: Request) -> Reply {
-        let kept = self.0.journal.lock().kept.remove(&request);
-        let reply = match kept {
-            Some(reply) => reply,
-            None => self.0.route.ask(&request).await,
-        };
+        let reply = self.0.route.ask(&request).await;
         self.0.journal.lock().reads.note(request, &reply);
         reply
     }
@@ -166,11 +156,7 @@ impl Link {
         self.0.route.fence.pass().map_err(|error| Fault::from(&error))?;
         tracing::debug!("write");
         // Counted first: one that is cut short may still land.
-        {
-            let mut journal = self.0.journal.lock();
-            journal.writes += 1;
-            journal.kept.clear();
-        }
+        self.0.journal.lock().writes += 1;
         self.0.route.ask(request).await
     }
 }
@@ -181,17 +167,22 @@ impl Route {
     }
 
     async fn ask(&self, request: &Request) -> Reply {
-        self.carry(request).await.unwrap_or_else(|error| Err(Fault::from(&error)))
+        self.carry(request, Purpose::Use).await.unwrap_or_else(|error| Err(Fault::from(&error)))
     }
 
     /// A refusal is the device's reply like any other. An error means that there was none.
     #[tracing::instrument(name = "request", skip_all)]
-    async fn carry(&self, request: &Request) -> Result<Reply, Error> {
+    async fn carry(&self, request: &Request, purpose: Purpose) -> Result<Reply, Error> {
         let replied = |outcome| match outcome {
             Err(error @ (Error::Refused(_) | Error::Busy(_))) => Ok(Err(Fault::from(&error))),
             outcome => outcome.map(Ok),
         };
         let reply = match (&self.peer, request) {
+            (Peer::Netconf(session), Request::Netconf(NetconfRequest::GetConfig(filter)))
+                if purpose == Purpose::Compare && self.recorder.is_none() =>
+            {
+                replied(session.lock().await.skim_config(filter).await)?
+            }
             (Peer::Netconf(session), Request::Netconf(request)) => {
                 replied(request.send(&mut *session.lock().await).await)?
             }

@@ -10,7 +10,7 @@ use super::{Reply, Request};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Reads {
     pub(super) requests: Vec<Request>,
-    replies: [u8; 32],
+    pub(super) replies: [u8; 32],
 }
 
 impl Reads {
@@ -35,20 +35,33 @@ impl fmt::Debug for Reads {
 #[derive(Default)]
 pub(super) struct ReadLog {
     requests: Vec<Request>,
-    replies: Sha256,
+    replies: ReplyHash,
 }
 
 impl ReadLog {
     pub(super) fn note(&mut self, request: Request, reply: &Reply) {
-        let text = reply.as_deref().unwrap_or_else(|fault| fault.message());
-        self.replies.update([u8::from(reply.is_ok())]);
-        self.replies.update(text.len().to_le_bytes());
-        self.replies.update(text);
+        self.replies.add(reply);
         self.requests.push(request);
     }
 
     pub(super) fn finish(mut self) -> Reads {
         self.requests.shrink_to_fit();
-        Reads { requests: self.requests, replies: self.replies.finalize().into() }
+        Reads { requests: self.requests, replies: self.replies.finish() }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct ReplyHash(Sha256);
+
+impl ReplyHash {
+    pub(super) fn add(&mut self, reply: &Reply) {
+        let text = reply.as_deref().unwrap_or_else(|fault| fault.message());
+        self.0.update([u8::from(reply.is_ok())]);
+        self.0.update(text.len().to_le_bytes());
+        self.0.update(text);
+    }
+
+    pub(super) fn finish(self) -> [u8; 32] {
+        self.0.finalize().into()
     }
 }

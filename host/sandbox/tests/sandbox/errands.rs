@@ -70,8 +70,8 @@ impl Courier {
         recorded.apply(write).await.unwrap();
         let changed = recorded.fetch(read).await.unwrap();
         assert_eq!((self.link.reread(&reads).await, recorded.link.writes()), (Ok(false), 1));
-        let after_reread = sent();
         assert_eq!(self.fetch(read).await.unwrap(), changed);
+        let before_replay = sent();
 
         let json = recorder.finish(&scrubber).to_json();
         assert!(!json.contains("hunter2") && !json.contains("sesame"), "{json}");
@@ -79,7 +79,7 @@ impl Courier {
         let replaying = self.on(Link::replaying(&replay));
         replaying.apply(write).await.unwrap();
         assert_eq!(replaying.fetch(read).await.unwrap(), scrubber.scrub(changed.as_str().unwrap()));
-        assert_eq!((replay.finish(), sent()), (Ok(()), after_reread));
+        assert_eq!((replay.finish(), sent()), (Ok(()), before_replay));
     }
 }
 

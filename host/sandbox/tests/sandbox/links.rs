@@ -14,19 +14,18 @@ fn exchanges(recorder: &Recorder) -> usize {
 }
 
 #[tokio::test]
-async fn rereading_tells_whether_the_device_changed_and_spares_the_next_fetch() {
+async fn rereading_tells_whether_the_device_changed_whether_or_not_it_is_recorded() {
     let Some(shelf) = Shelf::start().await else { return };
     let recorder = Recorder::default();
     let link = shelf.link().recorded_by(&recorder);
     fetch(&link).await;
     let reads = link.take_reads();
-    assert!(link.reread(&reads).await.unwrap());
+    let unrecorded = shelf.link();
+    assert_eq!([link.reread(&reads).await, unrecorded.reread(&reads).await], [Ok(true), Ok(true)]);
 
     shelf.relabel(&shelf.link(), "by-hand").await;
-    assert!(!link.reread(&reads).await.unwrap());
+    assert_eq!([link.reread(&reads).await, unrecorded.reread(&reads).await], [Ok(false), Ok(false)]);
     assert!(fetch(&link).await.contains("by-hand"));
-    assert_eq!(exchanges(&recorder), 3);
-    fetch(&link).await;
     assert_eq!(exchanges(&recorder), 4);
 }
 

@@ -16,6 +16,8 @@ pub(super) enum Expect {
     Ok,
     /// Yields the `<data>` element.
     Data,
+    /// Yields the same text as `Data` if the reply is sound, and need not notice if it is not.
+    UncheckedData,
     /// Yields the whole reply, less its message-id, so that equal answers are equal text.
     Anything,
 }
@@ -32,6 +34,13 @@ struct Findings<'a> {
 }
 
 pub(super) fn read(document: &str, message_id: u64, expect: Expect) -> Result<String, Error> {
+    if matches!(expect, Expect::UncheckedData)
+        && let Some([root, data]) = xml::skim(document)
+        && (root.name(), data.name()) == ("rpc-reply", "data")
+        && root.attribute("message-id").is_some_and(|id| id == message_id.to_string())
+    {
+        return Ok(standalone(document, &data, &root));
+    }
     let mut found = Findings::default();
     let root = xml::walk(document, |ancestors, element| found.note(document, ancestors, element))
         .map_err(|cause| Error::Protocol(format!("the device's reply is not acceptable XML: {cause}")))?;
@@ -50,9 +59,11 @@ pub(super) fn read(document: &str, message_id: u64, expect: Expect) -> Result<St
     match (expect, found.data) {
         (Expect::Ok, _) if found.acknowledged => Ok(String::new()),
         (Expect::Ok, _) => Err(Error::Protocol("the device's reply has neither <ok/> nor an error".into())),
-        (Expect::Data, Some(data)) => Ok(standalone(document, &data, &root)),
+        (Expect::Data | Expect::UncheckedData, Some(data)) => Ok(standalone(document, &data, &root)),
         // Taking this for an empty datastore would make everything look missing.
-        (Expect::Data, None) => Err(Error::Protocol("the device's reply has neither <data> nor an error".into())),
+        (Expect::Data | Expect::UncheckedData, None) => {
+            Err(Error::Protocol("the device's reply has neither <data> nor an error".into()))
+        }
         (Expect::Anything, _) => Ok(standalone(document, &root, &root)),
     }
 }

@@ -67,8 +67,12 @@ impl Session {
     ///
     /// Returns the `<data>` element with every namespace in scope declared on it.
     pub async fn get_config(&mut self, filter: &str) -> Result<String, Error> {
-        let operation = format!("<get-config><source><running/></source>{}</get-config>", subtree(filter)?);
-        self.call_patiently(&operation, Expect::Data).await
+        self.call_patiently(&get_config(filter)?, Expect::Data).await
+    }
+
+    /// Like [`Self::get_config`], without reading the data. The text is fit only to be compared with an earlier one.
+    pub async fn skim_config(&mut self, filter: &str) -> Result<String, Error> {
+        self.call_patiently(&get_config(filter)?, Expect::UncheckedData).await
     }
 
     /// Reads operational state, as [`Self::get_config`] reads configuration.
@@ -158,6 +162,10 @@ impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Session").field("peer", &self.peer).field("open", &self.is_open()).finish_non_exhaustive()
     }
+}
+
+fn get_config(filter: &str) -> Result<String, Error> {
+    Ok(format!("<get-config><source><running/></source>{}</get-config>", subtree(filter)?))
 }
 
 fn subtree(filter: &str) -> Result<String, Error> {

@@ -80,6 +80,28 @@ pub(super) fn root_name(document: &str) -> Option<String> {
     }
 }
 
+/// The root and its first child, on the guess that this is its only one. What lies in the child is not read.
+pub(super) fn skim(document: &str) -> Option<[Element<'_>; 2]> {
+    let (mut reader, mut open) = (Reader::from_str(document), Vec::new());
+    while open.len() < 2 {
+        match reader.read_event().ok()? {
+            Event::Start(tag) => {
+                let element = begin(tag, reader.buffer_position() as usize, &mut open).ok()?;
+                open.push(element);
+            }
+            Event::Decl(_) | Event::Text(_) => {}
+            _ => return None,
+        }
+    }
+    let mut rest = Some(document).filter(|it| !it.starts_with('\u{feff}'))?;
+    for element in &mut open {
+        let name = element.tag.name().into_inner();
+        rest = rest.trim_ascii_end().strip_suffix('>')?.strip_suffix(name)?.strip_suffix("</")?;
+        element.content.end = rest.len();
+    }
+    open.try_into().ok()
+}
+
 /// Calls `visit` with each element below the root as it ends, and with its ancestors. Returns the root.
 pub(super) fn walk<'a>(
     document: &'a str,

@@ -25,7 +25,7 @@ fn ipv4_lists() -> Node {
                 "access-list-seq-rule[sequence]",
                 [
                     key("sequence", int(1, LAST_SEQUENCE)),
-                    leaf("remark", "remarks", text(100)).until("17.18", "remark"),
+                    leaf("remark", "remarks", text(100)).formerly("17.18", "remark"),
                     rule(),
                 ],
             )

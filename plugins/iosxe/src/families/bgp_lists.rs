@@ -59,7 +59,7 @@ fn community_lines() -> Node {
     let members = [member("action", permit_or_deny()).required(), communities.required()];
     in_order(
         list("entries", "action-community-list[action-community-list={action} {communities}]", members)
-            .until("17.15", "action[action]/bgp-community[bgp-community={communities}]"),
+            .formerly("17.15", "action[action]/bgp-community[bgp-community={communities}]"),
     )
 }
 

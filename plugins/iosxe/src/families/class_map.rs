@@ -47,7 +47,7 @@ fn packets() -> Node {
 /// The device keeps numbered lists apart from named ones, and before 17.18 takes only one.
 fn access_groups() -> Node {
     let numbers = leaf("numbers", "index_list", set_of(int(1, 2699)))
-        .until("17.18", "index")
+        .formerly("17.18", "index")
         .only_if("numbers", |numbers| numbers.get(1).is_none());
     let parts = [within("access-group", [numbers, leaf("names", "name", set_of(name()))])];
     computed("access_groups", set_of(any_of([int(1, 2699), word(64)])), split_groups, join_groups, parts)

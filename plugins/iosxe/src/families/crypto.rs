@@ -95,7 +95,7 @@ fn matches() -> Node {
         "match",
         [
             flag("match_inbound_only", "inbound-only"),
-            leaf("match_address_local_ip", "address/local/ip-address", ip()).until("17.18", "address/local/ip"),
+            leaf("match_address_local_ip", "address/local/ip-address", ip()).formerly("17.18", "address/local/ip"),
             leaf(
                 "match_address_local_interface_loopback_legacy",
                 "address/local/interface-options/Loopback",
@@ -177,7 +177,7 @@ pub(super) const CRYPTO_IPSEC_PROFILE: Family = Family::new("crypto_ipsec_profil
             within(
                 "set/security-association/lifetime",
                 [leaf("set_security_association_lifetime_seconds", "seconds-case", int(120, 2_592_000))
-                    .until("17.15", "seconds")
+                    .formerly("17.15", "seconds")
                     .alias("set_security_association_lifetime_seconds_legacy")
                     .default_to(3600)],
             ),

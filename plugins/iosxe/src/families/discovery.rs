@@ -22,7 +22,7 @@ pub(super) const LLDP: Family = Family::new("lldp", || {
                     [key("switch_id", int(0, 17)), leaf("name", "name", word(255))],
                 ),
             ])
-            .needs(SWITCH),
+            .with_feature(SWITCH),
         ],
     )
 })

@@ -44,7 +44,7 @@ fn settings() -> Node {
             [key("name", name()), leaf("value", "value", line()).required().permanent()],
         ),
         leaf("session_cli_username", "session/cli/username/username_in_word_set", word(64))
-            .until("17.15", "session/cli/username/username_in_word[username_in_word={}]"),
+            .formerly("17.15", "session/cli/username/username_in_word[username_in_word={}]"),
         leaf("directory_user_policy", "directory/user/policy", word(255)).example("flash:/policies"),
         all(newer).since("17.15"),
     ])
@@ -63,7 +63,7 @@ fn applets() -> Node {
             leaf("class", "class", matching("[A-Z]|default", "A")),
             group("event", "event", [event()]),
             list("actions", "action-config/action[name={sequence}]", [label.example("010"), action()])
-                .until("17.15", "action[name={sequence}]")
+                .formerly("17.15", "action[name={sequence}]")
                 .whole(),
         ],
     )
@@ -72,7 +72,7 @@ fn applets() -> Node {
 /// A time in seconds. Before 17.15 it had another leaf, which takes no fraction.
 fn seconds(member: &'static str, element: &'static str) -> Node {
     leaf(member, format!("{element}-set"), decimal(0.0, A_YEAR))
-        .until("17.15", element)
+        .formerly("17.15", element)
         .only_if(member, Value::is_u64)
         .example(30)
         .example(1.5)

@@ -24,7 +24,7 @@ pub(super) const LOGGING: Family = Family::new("logging", || {
                     leaf("buffered_severity", "severity-level", severity()).alias("buffered_severity_legacy"),
                 ],
             )
-            .until("17.15", "buffered"),
+            .formerly("17.15", "buffered"),
             choice([
                 leaf("console", "console-config/console", boolean()).default_to(true),
                 leaf("console_severity", "console-config/common-config/console/severity", severity())

@@ -176,7 +176,7 @@ fn path_choice() -> Node {
         leaf("auto_cost_reference_bandwidth", "auto-cost/reference-bandwidth", int(1, 4_294_967)).default_to(100),
         leaf("distance", "distance/distance", int(1, 255)).default_to(110),
         leaf("maximum_paths", "maximum-paths-config/max-paths", int(1, 32))
-            .until("17.15", "maximum-paths")
+            .formerly("17.15", "maximum-paths")
             .unless("vrf")
             .default_to(4),
         leaf("prefix_suppression", "prefix-suppression", boolean()).default_to(false),

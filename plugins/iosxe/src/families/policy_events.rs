@@ -83,7 +83,7 @@ fn action() -> Node {
 fn authenticate() -> Node {
     let method_list = |kind: &str| {
         leaf(format!("authenticate_using_{kind}_list"), format!("{kind}-list"), name())
-            .until("17.18", format!("aaa/{kind}-list"))
+            .formerly("17.18", format!("aaa/{kind}-list"))
     };
     let options = [
         leaf("authenticate_using_priority", "priority", int(1, 254)),

@@ -47,7 +47,7 @@ fn match_addresses() -> Node {
         let (member, path) = (format!("{part}_{kind}s").replace('-', "_"), format!("{part}/{kind}"));
         all([
             leaf(format!("ipv4_{member}"), format!("ip/{path}-ordered"), set_of(name()))
-                .until("17.15", format!("ip/{path}")),
+                .formerly("17.15", format!("ip/{path}")),
             at_most_one(format!("ipv6_{member}"), format!("ipv6/{path}"), name()),
         ])
     };
@@ -113,7 +113,7 @@ fn set_forwarding() -> Node {
         choice([flag("global", "global"), leaf("vrf", "vrf", name())]),
         leaf("ipv4_address", "ip/address/prefix-list", name()),
         leaf("ipv4_next_hop_addresses", "ip/next-hop/address-ordered", sequence_of(ipv4()))
-            .until("17.15", "ip/next-hop/address"),
+            .formerly("17.15", "ip/next-hop/address"),
         flag("ipv4_next_hop_self", "ip/next-hop/self"),
         flag("ipv4_next_hop_unchanged", "ip/next-hop/unchanged").since("17.15"),
         // The model does not keep the order of these three.
@@ -162,7 +162,7 @@ fn set_bgp() -> Node {
         [
             leaf("local_preference", "local-preference", uint32(0)),
             leaf("weight", "weight", int(0, 65535)),
-            leaf("origin", "origin-v2/{}", one_of(&["igp", "incomplete"])).until("17.15", "origin/origin-value"),
+            leaf("origin", "origin-v2/{}", one_of(&["igp", "incomplete"])).formerly("17.15", "origin/origin-value"),
             leaf("as_path_prepend_as", "as-path/prepend/as-container/as-number", as_numbers),
             leaf("as_path_prepend_last_as", "as-path/prepend/last-as-cont/last-as", int(1, 10)),
             flag("as_path_tag", "as-path/tag"),
@@ -181,7 +181,7 @@ fn set_communities() -> Node {
             flag("community_none", "bgp-community/none"),
             all([
                 leaf("communities", format!("{LISTED}/community-list-v2"), set_of(community()))
-                    .until("17.15", format!("{LISTED}/community-list")),
+                    .formerly("17.15", format!("{LISTED}/community-list")),
                 flag("communities_additive", format!("{LISTED}/additive")).requires("communities"),
             ]),
         ]),

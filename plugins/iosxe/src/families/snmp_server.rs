@@ -88,7 +88,7 @@ fn hosts() -> Node {
 
 fn groups() -> Node {
     let view = |name: &'static str, current: &'static str, kind| {
-        leaf(name, current, kind).until("17.15", name.replace('_', "-"))
+        leaf(name, current, kind).formerly("17.15", name.replace('_', "-"))
     };
     list(
         "groups",
@@ -109,7 +109,7 @@ fn groups() -> Node {
                     access("access_"),
                 ],
             )
-            .until("17.15", "v3/security-level-list[security-level={security_level}]")
+            .formerly("17.15", "v3/security-level-list[security-level={security_level}]")
             .or("v3/security-level-list-context[security-level={security_level}][context={context_node}]")
             .since("17.15"),
         ],

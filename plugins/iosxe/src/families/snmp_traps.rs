@@ -178,7 +178,7 @@ pub(super) fn traps(path: &'static str) -> Node {
         path,
         plain.chain(nested).chain([
             flag("lisp", "lisp").since("17.15"),
-            flag("nhrp_quota_exceeded", "nhrp:nhrp/quota-exceeded").until("17.15", "nhrp!/quota-exceeded"),
+            flag("nhrp_quota_exceeded", "nhrp:nhrp/quota-exceeded").formerly("17.15", "nhrp!/quota-exceeded"),
             leaf(
                 "alarm_type",
                 "alarms!/alarm-type",

@@ -25,7 +25,7 @@ pub(super) const SPANNING_TREE: Family = Family::new("spanning_tree", || {
                         "instance[id]",
                         [
                             key("id", int(0, 4094)).example(1),
-                            leaf("vlans", "vlan-ids", vlan_list()).until("17.15", "vlan").disruptive(),
+                            leaf("vlans", "vlan-ids", vlan_list()).formerly("17.15", "vlan").disruptive(),
                         ],
                     ),
                 ],
@@ -42,7 +42,7 @@ pub(super) const SPANNING_TREE: Family = Family::new("spanning_tree", || {
                     }),
                 ],
             )
-            .until("17.18", "spanning-tree:vlan[id]")
+            .formerly("17.18", "spanning-tree:vlan[id]")
             .tidy(one_entry_for_each_vlan)
             .about("An entry may give `vlans`, a set of VLANs, in place of `id`.")
             .disruptive(),

@@ -49,7 +49,7 @@ fn forwarding() -> Node {
         .default_to(300),
         leaf("port_channel_load_balance", "port-channel/ethernet:load-balance/load-balance", word(32))
             .example("src-dst-ip")
-            .needs(SWITCH),
+            .with_feature(SWITCH),
         leaf("standby_redirects", "standby/redirects-config/redirects", boolean()).default_to(true),
         leaf("control_plane_service_policy_input", "control-plane!/policy:service-policy/input", name()).disruptive(),
         flag("ip_tcp_path_mtu_discovery", "ip/tcp/path-mtu-discovery"),
@@ -68,7 +68,7 @@ fn forwarding() -> Node {
                 ),
             ],
         )
-        .needs(SWITCH),
+        .with_feature(SWITCH),
     ])
 }
 
@@ -110,7 +110,7 @@ fn names() -> Node {
     within(
         "ip",
         [
-            leaf("ip_domain_name", "domain/name-container/name-no-vrf", domain()).until("17.15", "domain/name"),
+            leaf("ip_domain_name", "domain/name-container/name-no-vrf", domain()).formerly("17.15", "domain/name"),
             leaf("ip_domain_list_names", "domain/list/domain-name", set_of(domain())),
             together([
                 leaf("ip_domain_list_vrf", "domain/list/vrf/vrf-name", name()),
@@ -160,7 +160,7 @@ fn access() -> Node {
         leaf("enable_secret_level", "enable/secret/level", int(1, 15)).default_to(15).requires("enable_secret"),
         leaf("security_passwords_min_length", "aaa:security/passwords/min-length", int(1, 16))
             .default_to(1)
-            .lacks(SWITCH),
+            .without_feature(SWITCH),
         within(
             "login",
             [
@@ -362,7 +362,8 @@ fn platform() -> Node {
             [key("number", int(1, 16)), leaf("provision", "provision", word(64)).example("c9300-24p")],
         )
         .disruptive(),
-        flag("transceiver_type_all_monitoring", "transceivers/type/all/monitoring-enable/monitoring").needs(SWITCH),
+        flag("transceiver_type_all_monitoring", "transceivers/type/all/monitoring-enable/monitoring")
+            .with_feature(SWITCH),
         flag("power_redundancy_mode_combined", "power:power/redundancy-mode-config/combined"),
         flag("power_supply_autolc_shutdown", "power:power/supply/autoLC/shutdown"),
         leaf("power_supply_autolc_priority", "power:power/supply/autoLC/priority", sequence_of(int(1, 10))),
@@ -371,7 +372,7 @@ fn platform() -> Node {
             "multilink/ppp:bundle-name",
             one_of(&["authenticated", "both", "endpoint", "rfc"]),
         )
-        .lacks(SWITCH),
+        .without_feature(SWITCH),
         within(
             "ethernet/ethernet:cfm/alarm-config",
             [

@@ -56,7 +56,7 @@ fn vlans() -> Node {
                     leaf("private_vlan_association", "association", vlan_set()),
                 ],
             )
-            .needs("features:private-vlan")
+            .with_feature("features:private-vlan")
             .disruptive(),
             within("../vlan:configuration-entry[vlan-id={id}]!/member", [overlay()]).disruptive(),
         ],

@@ -102,7 +102,7 @@ impl Node {
     }
 
     /// Releases before `release` use `path` in place of the last one, under the same conditions.
-    pub fn until(self, release: &str, path: impl Into<Text>) -> Self {
+    pub fn formerly(self, release: &str, path: impl Into<Text>) -> Self {
         let older = self.routes.last().cloned().unwrap_or_default();
         let mut node = self.since(release);
         node.routes.push(Route { path: path.into(), before: Release::parse(release), ..older });
@@ -120,12 +120,12 @@ impl Node {
     }
 
     /// Only on a device that [has](Device::has) this feature.
-    pub fn needs(self, feature: &'static str) -> Self {
+    pub fn with_feature(self, feature: &'static str) -> Self {
         self.route(|route| route.features.push((feature, true)))
     }
 
     /// Only on a device that lacks this feature.
-    pub fn lacks(self, feature: &'static str) -> Self {
+    pub fn without_feature(self, feature: &'static str) -> Self {
         self.route(|route| route.features.push((feature, false)))
     }
 

@@ -53,7 +53,7 @@ pub(crate) const BGP: Family = Family::new("bgp", || {
             .disruptive(),
         ],
     )
-    .needs(ROUTING_TABLES)
+    .with_feature(ROUTING_TABLES)
     .disruptive()
 })
 .needs(&["vrf", "route_map", "interface_ethernet", "interface_loopback", "interface_vlan"]);

@@ -64,13 +64,13 @@ pub(crate) const PORT_CHANNEL: Family = Family::new("interface_port_channel", ||
             field("min_links", int(1, 1024)),
             field("fallback", boolean()),
             field("fast_rate", boolean()),
-            field("system_mac", mac()).needs(EVPN_MODELS).disruptive(),
+            field("system_mac", mac()).with_feature(EVPN_MODELS).disruptive(),
             group(
                 "ethernet_segment",
                 "../EVPN_ETHERNET_SEGMENT[_={name}]!",
                 [together(segment), field("df_pref", int(1, 65535)).default_to(32767).requires("type").requires("esi")],
             )
-            .needs(EVPN_MODELS)
+            .with_feature(EVPN_MODELS)
             .assess(crate::kinds::may_go_unread),
             switched(),
             routed("PORTCHANNEL_INTERFACE"),
@@ -116,7 +116,7 @@ pub(crate) const VLAN_INTERFACE: Family = Family::new("interface_vlan", || {
             routing_fields(),
             addresses("../VLAN_INTERFACE[_=Vlan{id}|{}]"),
             worded("proxy_arp", ENABLED),
-            field("static_anycast_gateway", boolean()).needs(EVPN_MODELS).default_to(false).disruptive(),
+            field("static_anycast_gateway", boolean()).with_feature(EVPN_MODELS).default_to(false).disruptive(),
         ],
     )
     .disruptive()

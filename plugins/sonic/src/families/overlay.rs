@@ -28,7 +28,7 @@ pub(crate) const VXLAN: Family = Family::new("vxlan", || {
 .needs(&["vlan", "vrf", "interface_loopback"]);
 
 pub(crate) const ANYCAST_GATEWAY: Family = Family::new("anycast_gateway", || {
-    leaf("gateway_mac", "SAG[_=GLOBAL]!/gateway_mac", mac()).needs(EVPN_MODELS).disruptive()
+    leaf("gateway_mac", "SAG[_=GLOBAL]!/gateway_mac", mac()).with_feature(EVPN_MODELS).disruptive()
 });
 
 pub(crate) const MLAG: Family = Family::new("mlag", || {
@@ -50,6 +50,6 @@ pub(crate) const MLAG: Family = Family::new("mlag", || {
         .disruptive(),
         leaf("unique_ip_vlans", "MCLAG_UNIQUE_IP[_=Vlan{}]/unique_ip=enable", vlan_list()),
     ])
-    .needs(probe::MLAG)
+    .with_feature(probe::MLAG)
 })
 .needs(&["interface_port_channel", "interface_vlan"]);

@@ -26,7 +26,7 @@ pub(crate) const PREFIX_LIST: Family = Family::new("prefix_list", || {
         "PREFIX_SET[_={name}]",
         [key("name", name()), field("mode", one_of(&["IPv4", "IPv6"])).required(), entries.whole().disruptive()],
     )
-    .needs(ROUTING_TABLES)
+    .with_feature(ROUTING_TABLES)
     .disruptive()
 });
 
@@ -50,7 +50,7 @@ pub(crate) const ROUTE_MAP: Family = Family::new("route_map", || {
         ],
     );
     list("route_maps", "ROUTE_MAP_SET[_={name}]", [key("name", name()), statements.whole().disruptive()])
-        .needs(ROUTING_TABLES)
+        .with_feature(ROUTING_TABLES)
         .disruptive()
 })
 .needs(&["prefix_list"]);

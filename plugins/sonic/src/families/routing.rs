@@ -32,7 +32,7 @@ pub(crate) const STATIC_ROUTE: Family = Family::new("static_route", || {
             for_each_hop("nexthop_vrf", "nexthop-vrf", any_vrf()),
         ],
     )
-    .needs(ROUTING)
+    .with_feature(ROUTING)
     .check(has_lists_alike)
     .disruptive()
 })

@@ -125,7 +125,7 @@ fn the_cli_never_lets_a_later_twin_take_over_though_its_name_sorts_first() {
     cli.put(config("first", "sw1-twin", &vlans(&["10 FIRST"]))).apply().succeeds(&[]);
     cli.put(config("later", "sw1", &vlans(&["10 LATER"])));
     for _ in 0..2 {
-        cli.apply_with(&["--parallel", "1"]).fails(&["default/sw1-twin is the same switch"]);
+        cli.apply_with(&["--concurrency", "1"]).fails(&["default/sw1-twin is the same switch"]);
     }
     assert_eq!(switch.vlans(), ["10 FIRST"]);
 }

@@ -102,3 +102,21 @@ fn a_hold_that_can_match_nothing_stops_every_write_and_removals_too() {
     net.goes();
     assert!(switch.vlans().is_empty());
 }
+
+#[test]
+fn a_check_of_an_unchanged_device_still_mends_its_status_and_its_ledger() {
+    let cluster = Cluster::shared();
+    let switch = cluster.switch("sw1");
+    let net = cluster.apply(config("net", "sw1", &vlans(&["10 DATA"])));
+    net.reaches("InSync");
+    switch.is_left_alone();
+
+    let forged = r#"--patch={"status": {"phase": "Failed"}}"#;
+    cluster.kubectl(&["patch", "deviceconfig/net", "--subresource=status", "--type=merge", forged]).succeeds(&[]);
+    net.reaches("InSync");
+    switch.is_left_alone();
+
+    cluster.kubectl(&["delete", "deviceledger/sw1"]).succeeds(&[]);
+    until_eq(|| cluster.names("DeviceLedger"), ["sw1"]);
+    assert_eq!(switch.writes(), 1);
+}

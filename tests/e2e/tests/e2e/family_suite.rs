@@ -144,7 +144,7 @@ fn every_example_passes() {
 fn every_family_has_an_example() {
     let mut missing = Vec::new();
     for (platform, _) in PLATFORMS {
-        let inspected = Cli::default().run(&["provider", "inspect", "--json", &format!("bundled:{platform}")]);
+        let inspected = Cli::default().run(&["provider", "inspect", "-ojson", &format!("bundled:{platform}")]);
         let described: Value = serde_json::from_str(&inspected.succeeds(&[])).unwrap();
         let examples = examples(platform);
         let families = described["families"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap());

@@ -22,7 +22,7 @@ interface_switchport:
 
 fn families() -> Vec<String> {
     let described: Value =
-        serde_json::from_str(&Cli::default().run(&["provider", "inspect", "--json", "bundled:iosxe"]).succeeds(&[]))
+        serde_json::from_str(&Cli::default().run(&["provider", "inspect", "-ojson", "bundled:iosxe"]).succeeds(&[]))
             .unwrap();
     described["families"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap().to_owned()).collect()
 }

@@ -53,7 +53,7 @@ fn store(cluster: &Cluster, name: &str, bytes: &[u8]) {
 /// Stores `bytes`, and gives a Provider for them.
 fn stored(cluster: &Cluster, name: &str, bytes: &[u8]) -> Manifest {
     store(cluster, name, bytes);
-    object("Provider", name, &format!("source: {{configMap: {{name: {name}}}}}"))
+    object("Provider", name, &format!("source: {{configMapRef: {{name: {name}}}}}"))
 }
 
 fn pulled(name: &str, reference: &str) -> Manifest {

@@ -76,6 +76,23 @@ fn a_run_in_flight_ends_before_the_standby_takes_over() {
 }
 
 #[test]
+fn a_read_that_hangs_does_not_hold_up_the_handover() {
+    let cluster = vacant();
+    let (leader, standby) = leader_and_standby(&cluster);
+    let switch = cluster.switch("sw1");
+    let net = cluster.apply(config("net", "sw1", &vlans(&["10 DATA"])));
+    net.reaches("InSync");
+    switch.once(Step::Read, Effect::Stall);
+    switch.until("holds the read", |stats| stats.stalled == 1);
+
+    leader.signal(Signal::SIGTERM);
+    standby.says("leading");
+    assert!(!leader.log().contains("cut short"));
+    assert!(leader.ends().success());
+    net.intend(&vlans(&["10 USERS"])).reaches("InSync");
+}
+
+#[test]
 fn a_frozen_leader_begins_no_write_when_it_wakes() {
     let cluster = vacant();
     let (leader, standby) = leader_and_standby(&cluster);

@@ -172,6 +172,7 @@ fn etcd_arguments(port: u16, peer_port: u16) -> String {
     let (clients, peers) = (format!("http://127.0.0.1:{port}"), format!("http://127.0.0.1:{peer_port}"));
     format!(
         "--name=lab --data-dir=etcd --unsafe-no-fsync --heartbeat-interval=50 --election-timeout=250
+         --quota-backend-bytes=8589934592
          --listen-client-urls={clients} --advertise-client-urls={clients}
          --listen-peer-urls={peers} --initial-advertise-peer-urls={peers} --initial-cluster=lab={peers}"
     )

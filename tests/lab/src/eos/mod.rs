@@ -173,6 +173,10 @@ impl Device for Switch {
         self.shared.chassis.payloads()
     }
 
+    fn last_read(&self) -> String {
+        self.shared.chassis.last_read()
+    }
+
     fn steps(&self) -> Vec<Step> {
         self.shared.chassis.steps()
     }

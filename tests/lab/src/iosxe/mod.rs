@@ -136,6 +136,10 @@ impl Device for Switch {
         self.shared.read(|state| state.journal.payloads())
     }
 
+    fn last_read(&self) -> String {
+        self.shared.read(|state| state.journal.last_read())
+    }
+
     fn steps(&self) -> Vec<Step> {
         self.shared.read(|state| state.journal.steps())
     }

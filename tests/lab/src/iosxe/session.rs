@@ -166,7 +166,7 @@ impl State {
             Step::Commit | Step::Validate => self.stores.staged_payloads().iter().collect(),
             _ => rpc.into_iter().collect(),
         };
-        self.faults.rules.iter_mut().filter(|rule| rule.step == step).find_map(|rule| {
+        let strike = self.faults.rules.iter_mut().filter(|rule| rule.step == step).find_map(|rule| {
             let touched = match &rule.touching {
                 None => subjects.iter().find_map(|subject| subject.search("native/*", None)),
                 Some(node) => {
@@ -177,6 +177,7 @@ impl State {
             };
             let command = touched.map(rules::as_command).unwrap_or_default();
             rule.strikes().then_some(Strike { effect: rule.effect, command })
-        })
+        });
+        strike.inspect(|_| self.counts.struck += 1)
     }
 }

@@ -128,6 +128,10 @@ impl Device for Switch {
         self.state.chassis.payloads()
     }
 
+    fn last_read(&self) -> String {
+        self.state.chassis.last_read()
+    }
+
     fn steps(&self) -> Vec<Step> {
         self.state.chassis.steps()
     }

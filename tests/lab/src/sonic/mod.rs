@@ -135,6 +135,10 @@ impl Device for Switch {
         self.service.state.lock().results.payloads()
     }
 
+    fn last_read(&self) -> String {
+        self.service.chassis.last_read()
+    }
+
     fn steps(&self) -> Vec<Step> {
         self.service.chassis.steps()
     }

@@ -22,7 +22,7 @@ pub(crate) struct Args {
     #[arg(default_value = ".")]
     folder: PathBuf,
     /// Where to write the component [default: FOLDER/target/NAME.wasm]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(long = "out", value_name = "FILE")]
     output: Option<PathBuf>,
 }
 

@@ -48,8 +48,8 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<Exit> {
 
     let description = component.description();
     let name = args.name.unwrap_or_else(|| description.name.to_lowercase().replace('_', "-"));
-    let config_map = Some(ConfigMapSource { name: name.clone(), key: None });
-    let spec = ProviderSpec { source: ProviderSource { config_map, ..Default::default() }, ..args.terms.spec()? };
+    let config_map_ref = Some(ConfigMapSource { name: name.clone(), key: None });
+    let spec = ProviderSpec { source: ProviderSource { config_map_ref, ..Default::default() }, ..args.terms.spec()? };
     if packed.len() > CLIENT_SIDE_BYTES {
         console::complain(&format!("note: {size}, too much for a plain apply; use `kubectl apply --server-side`"));
     }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::{build, reference};
 use crate::commands::Exit;
 use crate::console;
+use crate::output::{self, Format};
 use crate::providers::{self, Named, TrustArgs};
 
 #[derive(clap::Args)]
@@ -16,11 +17,11 @@ pub(crate) struct Args {
     /// A folder to build, a file, oci://REFERENCE or bundled:NAME
     #[arg(default_value = ".")]
     component: Named,
-    /// Print JSON, with each family's schema
-    #[arg(long)]
-    json: bool,
+    /// The form of the output. JSON and YAML add each family's schema
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    output: Format,
     /// Print every key of every family, as Markdown
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long, conflicts_with = "output")]
     reference: bool,
     #[command(flatten)]
     trust: TrustArgs,
@@ -32,10 +33,11 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<Exit> {
     if !fetched.is_bundled() {
         check_schemas(&fetched.component)?;
     }
-    console::say(&match (args.json, args.reference) {
-        (true, _) => format!("{:#}", as_json(&fetched)),
-        (_, true) => reference::markdown(fetched.component.description()),
-        _ => as_text(&fetched),
+    console::say(&match args.output {
+        _ if args.reference => reference::markdown(fetched.component.description()),
+        Format::Table => as_text(&fetched),
+        Format::Json => output::json(&as_json(&fetched))?,
+        Format::Yaml => output::yaml(&as_json(&fetched))?,
     });
     Ok(Exit::Success)
 }

@@ -115,7 +115,7 @@ pub(super) fn tacacs() -> Node {
                     shared_key("key"),
                 ],
             )
-            .until("17.18", "tacacs/aaa:server[name]")
+            .formerly("17.18", "tacacs/aaa:server[name]")
             .disruptive()
             .assess(protect_last_server),
         ],

@@ -99,7 +99,7 @@ pub(super) fn send_community() -> Node {
 /// As [`send_community`], for the one address family in which the successor in 17.18 is known.
 pub(super) fn send_community_renewed() -> Node {
     leaf("send_community", "send-community-v2/send-community-where", communities())
-        .until("17.18", "send-community!/send-community-where")
+        .formerly("17.18", "send-community!/send-community-where")
         .case("standard", "send-community")
         .before("17.18")
         .disruptive()

@@ -22,8 +22,8 @@ pub(super) fn neighbor_discovery() -> Node {
 /// Rows of the `ipv4` group.
 pub(super) fn inspection() -> Node {
     all([
-        flag("dhcp_snooping_trust", "dhcp/dhcp:snooping/trust").needs(SWITCH),
-        leaf("dhcp_snooping_limit_rate", "dhcp/dhcp:snooping/limit/rate", int(1, 2048)).needs(SWITCH),
+        flag("dhcp_snooping_trust", "dhcp/dhcp:snooping/trust").with_feature(SWITCH),
+        leaf("dhcp_snooping_limit_rate", "dhcp/dhcp:snooping/limit/rate", int(1, 2048)).with_feature(SWITCH),
         flag("arp_inspection_trust", "arp/inspection/trust"),
         leaf("arp_inspection_limit_rate", "arp/inspection/limit/rate", int(0, 2048)),
         flag("verify_source", "verify/source").about("IP source guard."),
@@ -96,7 +96,7 @@ pub(super) fn authentication() -> Node {
         within("sanet:authentication", [authentication_manager()]),
         access_session(),
     ];
-    group("network_access_control", "", [all(rows).needs(SWITCH).disruptive()])
+    group("network_access_control", "", [all(rows).with_feature(SWITCH).disruptive()])
 }
 
 fn dot1x() -> Node {

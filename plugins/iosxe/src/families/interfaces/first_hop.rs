@@ -23,7 +23,7 @@ pub(super) fn vrrp() -> Node {
             flag("shutdown", "shutdown").disruptive(),
         ],
     )
-    .lacks(SWITCH)
+    .without_feature(SWITCH)
     .disruptive()
 }
 

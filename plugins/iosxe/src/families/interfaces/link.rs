@@ -89,13 +89,13 @@ pub(super) fn spanning_tree() -> Node {
 fn portfast() -> Node {
     member("portfast", any_of([boolean(), one_of(&["disable", "edge", "trunk"])]))
         .case("disable", "portfast-v2/disable")
-        .until("17.15", "portfast!/disable")
+        .formerly("17.15", "portfast!/disable")
         .case("edge", "portfast-v2/edge/access")
-        .until("17.15", "portfast!/edge")
+        .formerly("17.15", "portfast!/edge")
         .case("trunk", "portfast-v2/trunk")
-        .until("17.15", "portfast!/trunk")
+        .formerly("17.15", "portfast!/trunk")
         .case(true, "portfast-v2/access")
-        .until("17.15", "portfast!")
+        .formerly("17.15", "portfast!")
         .default_to(false)
 }
 

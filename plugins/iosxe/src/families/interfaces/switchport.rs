@@ -35,7 +35,7 @@ fn switchport() -> Node {
         flag("nonegotiate", "switch:nonegotiate"),
         leaf("access_vlan", "switch:access/vlan/vlan", int(1, 4094)).default_to(1),
         leaf("voice_vlan", "switch:voice/vlan/vlan", any_of([int(1, 4094), one_of(&["dot1p", "none", "untagged"])])),
-        within("switch:trunk/allowed/vlan-v2", [trunk::allowed_vlans()]).until("17.15", "switch:trunk/allowed/vlan"),
+        within("switch:trunk/allowed/vlan-v2", [trunk::allowed_vlans()]).formerly("17.15", "switch:trunk/allowed/vlan"),
         leaf("trunk_native_vlan_id", "switch:trunk/native/vlan/vlan-id", int(1, 4094)).default_to(1),
         leaf("trunk_native_vlan_tag", "switch:trunk/native/vlan/tag", boolean()).default_to(true),
         flag("protected", "switch:protected"),

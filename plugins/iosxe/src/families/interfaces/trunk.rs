@@ -10,9 +10,9 @@ const LONGEST_LINE: usize = 219;
 pub(super) fn allowed_vlans() -> Node {
     let line = || word(usize::MAX);
     let parts = [
-        leaf("first_line", "vlan-choices/vlans", line()).until("17.15", "vlans"),
+        leaf("first_line", "vlan-choices/vlans", line()).formerly("17.15", "vlans"),
         leaf("further_lines", "add-vlans/add[vlans={}]", set_of(line())).since("17.15"),
-        flag("none", "vlan-choices/none").until("17.15", "none"),
+        flag("none", "vlan-choices/none").formerly("17.15", "none"),
         // These are read and never written.
         flag("all", "vlan-choices/all=true").since("17.15"),
         leaf("add", "add", set_of(line())).before("17.15"),

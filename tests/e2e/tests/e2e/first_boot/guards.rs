@@ -166,7 +166,7 @@ fn a_bad_day_zero_shows_before_the_switch_asks_and_a_stalled_boot_times_out() {
 #[test]
 fn any_replica_goes_on_where_another_left_off_with_only_the_operator_s_role() {
     let Some(site) = Site::open(&[]) else { return };
-    site.kubectl(&["create", "rolebinding", "racker", "--clusterrole=linecard-installer", "--user=racker"])
+    site.kubectl(&["create", "rolebinding", "racker", "--clusterrole=linecard-boot-viewer", "--user=racker"])
         .succeeds(&[]);
     let may =
         |user, question: &[&str]| site.kubectl(&[&["auth", "can-i", "--as", user], question].concat()).code == Some(0);

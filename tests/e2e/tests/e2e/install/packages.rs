@@ -43,6 +43,7 @@ fn the_tarball_does_the_main_job_outside_the_checkout() {
     assert_eq!(switch.vlans(), ["10 DATA"]);
     run_there("bin/kubectl-linecard", &["validate", "--local", "-f", "examples/vlans"]).succeeds(&[]);
     run_there("bin/linecard", &["provider", "inspect", "providers/sonic.wasm"]).succeeds(&["sonic"]);
+    run_there("bin/linecard-lab", &["--help"]).succeeds(&["up"]);
     assert!(["crds/devices.yaml", "deploy/chart/Chart.yaml", "LICENSE"].iter().all(|file| root.join(file).is_file()));
 }
 

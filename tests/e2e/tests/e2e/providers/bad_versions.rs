@@ -44,7 +44,7 @@ fn each_bad_source_has_a_condition_of_its_own() {
         (pulled("foreign", &registry.reference("foreign:1")).with(&key), "WrongSignature", "with this key"),
         (pulled("untagged", &registry.reference("foreign:2")), "NotFound", "no such repository, tag or digest"),
         (down, "RegistryUnreachable", "cannot be reached"),
-        (object("Provider", "absent", "source: {configMap: {name: absent}}"), "NotFound", "operator's namespace"),
+        (object("Provider", "absent", "source: {configMapRef: {name: absent}}"), "NotFound", "operator's namespace"),
         (object("Provider", "unbundled", "source: {bundled: junos}"), "NotFound", "is not bundled"),
     ];
     let home = cluster.default_namespace();

@@ -51,7 +51,7 @@ fn fifty_devices_see_no_failed_run_while_versions_are_swapped_by_config_map_and_
 
     announce("three");
     let oci = json!({"reference": tag, "plainHttp": true, "pollInterval": "1s", "cosignKey": signer.public_key});
-    serves(provider.patch(&json!({"spec": {"source": {"configMap": null, "oci": oci}}})), &FIRST);
+    serves(provider.patch(&json!({"spec": {"source": {"configMapRef": null, "oci": oci}}})), &FIRST);
     all_show("three");
 
     let manifest = registry.oras_push("banner:stable", &SECOND.bytes, WASM);

@@ -4,6 +4,7 @@
 
 use std::{env, mem};
 
+use jiff::{SignedDuration, Timestamp};
 use linecard_e2e::{
     Arista, Cluster, Device, Effect, Fault, Nexus, Object, Replica, Rule, Sonic, Step, Switch, object, until,
 };
@@ -14,9 +15,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::{FIRST, SECOND, serves, store, stored};
 
-const STEPS: [Step; 10] = {
+const LEASE: SignedDuration = SignedDuration::from_secs(10);
+const STEPS: [Step; 11] = {
     use Step::*;
-    [Hello, Read, Lock, Edit, Validate, Commit, Confirm, Discard, Unlock, Other]
+    [Hello, Read, Lock, Edit, Validate, Commit, Confirm, Discard, Unlock, Save, Other]
 };
 const EFFECTS: [Effect; 6] = {
     use Effect::*;
@@ -46,7 +48,7 @@ struct Storm<'a> {
 fn replica(cluster: &Cluster, shard: usize) -> Replica {
     // What other tests have left in the cluster would count as memory.
     let (shard, scope) = (format!("--shard={shard}"), format!("--watch-namespace={}", cluster.namespace()));
-    cluster.replica(&["--shards=2", &shard, &scope, "--lease-duration=10s"])
+    cluster.replica(&["--shards=2", &shard, &scope, &format!("--lease-duration={LEASE:#}")])
 }
 
 fn bundle<'a>(cluster: &'a Cluster, name: &str, vlan: &str, more: &str) -> Object<'a> {
@@ -58,19 +60,30 @@ impl Storm<'_> {
     fn intend(&self, edition: usize) {
         let interval = format!("driftDetectInterval: {}s", 2 + self.devices.len() / 20);
         bundle(self.cluster, "ours", &format!("{{id: 10, name: EDITION{edition:03}}}"), &interval);
+        let source = format!("source: {{inline: {{banner: {{motd: GREETING{edition:03}}}}}}}");
+        self.cluster.apply(object(
+            "DeviceGroupConfig",
+            "greeting",
+            &format!("{{selector: {{}}, platform: iosxe, {source}}}"),
+        ));
     }
 
     fn having(&self, edition: usize) -> usize {
-        self.devices.iter().filter(|device| device.show().contains(&format!("EDITION{edition:03}"))).count()
+        self.showing(&format!("EDITION{edition:03}"))
+    }
+
+    fn showing(&self, text: &str) -> usize {
+        self.devices.iter().filter(|device| device.show().contains(text)).count()
     }
 
     /// Each step towards it has its own patience.
     fn converge(&self, edition: usize) {
         self.intend(edition);
-        let bundle = self.cluster.object("ConfigBundle", "ours");
-        let look = || (self.having(edition), bundle.status()["inSync"].as_u64().unwrap_or_default() as usize);
-        let (all, mut last) = (self.devices.len(), look());
-        while last != (all, all) {
+        let in_sync =
+            || self.cluster.list("DeviceConfig").iter().filter(|it| it["status"]["phase"] == "InSync").count();
+        let look = || (self.having(edition), self.showing(&format!("GREETING{edition:03}")), in_sync());
+        let (all, greeted, mut last) = (self.devices.len(), self.devices.len() / 4, look());
+        while last != (all, greeted, all + greeted) {
             last = until(&format!("edition {edition} spreads"), look, |now| *now != last);
         }
     }
@@ -133,18 +146,22 @@ impl Storm<'_> {
         )
     }
 
-    /// By the replicas' logs, each write is by the one that took the shard's Lease last. Gives their number.
+    /// By the replicas' logs, each write, lock and commit is by the one that took the shard's Lease last, and
+    /// before that ran out. Gives their number.
     fn writes_under_a_lease(&self, shard: usize) -> usize {
         let logs: Vec<_> = self.shards[shard].iter().map(Replica::log).chain(self.old_logs[shard].clone()).collect();
         let mut lines: Vec<_> =
             logs.iter().zip(0..).flat_map(|(log, id)| log.lines().map(move |it| (it, id))).collect();
         lines.sort_unstable();
-        let (mut holder, mut writes) = (None, 0);
+        let (mut holder, mut ends, mut writes) = (None, vec![Timestamp::MIN; logs.len()], 0);
         for (line, id) in lines {
             if line.contains("holding Lease/") {
                 holder = Some(id);
-            } else if line.ends_with("link: write") {
-                assert_eq!(holder, Some(id), "{line}");
+            } else if let Some((_, renewed)) = line.split_once("the Lease counts from ") {
+                ends[id] = renewed.parse::<Timestamp>().unwrap() + LEASE;
+            } else if line.ends_with(": write") {
+                let time: Timestamp = line.split(' ').next().unwrap().parse().unwrap();
+                assert!(holder == Some(id) && time < ends[id], "{line}");
                 writes += 1;
             }
         }
@@ -169,12 +186,13 @@ fn two_shards_weather_a_storm_of_faults() {
     devices.extend(iosxe.iter().map(|it| &**it as &dyn Device));
     devices.extend(nxos.iter().map(|it| &**it as &dyn Device));
     devices.extend(sonic.iter().map(|it| &**it as &dyn Device));
+    let approval = format!("approvedDigests: ['{}', '{}']", FIRST.digest, SECOND.digest);
     let mut storm = Storm {
         cluster: &cluster,
         devices,
         shards: [0, 1].map(|shard| [(); 2].map(|()| replica(&cluster, shard))),
         old_logs: Default::default(),
-        provider: cluster.apply(stored(&cluster, "banner", &FIRST.bytes)),
+        provider: cluster.apply(stored(&cluster, "banner", &FIRST.bytes).with(&approval)),
         random: StdRng::seed_from_u64(seed),
     };
     serves(&storm.provider, &FIRST);
@@ -184,6 +202,11 @@ fn two_shards_weather_a_storm_of_faults() {
     theirs.until("is in sync", |status| status["inSync"] == 4 * each);
     theirs.delete().goes();
     until("its configs have gone", || cluster.names("DeviceConfig"), Vec::is_empty);
+    // These are written by the provider that is swapped, under a rollback timer.
+    for name in iosxe.iter().map(|switch| switch.name()) {
+        let spec = "managedFamilies: [banner], transactional: true, writeStartup: true, driftDetectInterval: 1m";
+        cluster.apply(object("DeviceConfig", name, &format!("{{deviceRef: {{name: {name}}}, {spec}}}")));
+    }
     storm.converge(0);
     storm.swap_provider();
     storm.converge(1);
@@ -203,13 +226,19 @@ fn two_shards_weather_a_storm_of_faults() {
 
     for (device, before) in storm.devices.iter().zip(before) {
         assert!(before.contains("UNOWNED"));
-        assert_eq!(device.show(), before.replace("EDITION001", "EDITION999"), "{}", device.name());
+        let expected = before.replace("EDITION001", "EDITION999").replace("GREETING001", "GREETING999");
+        assert_eq!(device.show(), expected, "{}", device.name());
     }
+    let struck: u64 = storm.devices.iter().map(|device| device.stats().struck).sum();
+    assert!(struck > 0);
     let writes = [0, 1].map(|shard| storm.writes_under_a_lease(shard));
     assert!(writes.iter().all(|count| *count > 0));
     // The pool of connections to the API server has a task for each, and the allocator keeps some of what was freed.
     let is_back =
         |now: &(usize, u64, u64)| now.0 <= sessions && now.1 <= tasks + tasks / 10 && now.2 <= memory + memory / 4;
     let now = until(&format!("the load is back at {:?}", (sessions, tasks, memory)), || storm.load(), is_back);
-    println!("{writes:?} writes; sessions, tasks and KiB went from {:?} to {now:?}", (sessions, tasks, memory));
+    println!(
+        "{struck} faults, {writes:?} writes; sessions, tasks and KiB went from {:?} to {now:?}",
+        (sessions, tasks, memory)
+    );
 }

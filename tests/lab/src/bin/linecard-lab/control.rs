@@ -27,6 +27,7 @@ pub(crate) enum Action {
     Stats,
     Fault(Fault),
     Payloads,
+    LastRead,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -97,6 +98,7 @@ impl Lab {
             Action::Startup => return Ok(device.startup()),
             Action::Stats => return Ok(serde_json::to_string_pretty(&device.stats())? + "\n"),
             Action::Payloads => return Ok(serde_json::to_string(&device.payloads())?),
+            Action::LastRead => return Ok(device.last_read()),
             Action::Edit(payload) => device.edit(&payload)?,
             Action::Load(config) => device.load(&config)?,
             Action::Fault(fault) => device.fault(fault)?,

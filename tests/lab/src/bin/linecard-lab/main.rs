@@ -41,6 +41,8 @@ enum Command {
     Load(Upload),
     /// Print a device's counters as JSON
     Stats(Target),
+    /// Print the last read that a client sent
+    LastRead(Target),
     /// Make a device fail, or recover
     Fault {
         #[command(flatten)]
@@ -91,6 +93,7 @@ fn run(command: Command) -> Result<()> {
         Command::Edit(upload) => upload.target.ask(Action::Edit(upload.read()?))?,
         Command::Load(upload) => upload.target.ask(Action::Load(upload.read()?))?,
         Command::Stats(target) => target.ask(Action::Stats)?,
+        Command::LastRead(target) => target.ask(Action::LastRead)?,
         Command::Fault { target, fault } => target.ask(Action::Fault(fault))?,
         Command::Payloads { target, folder } => save_payloads(&target, &folder)?,
     };

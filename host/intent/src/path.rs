@@ -1,7 +1,7 @@
 //! The address of a leaf inside a family's document.
 
 use std::fmt::{self, Write as _};
-use std::str::FromStr;
+use std::str::{Chars, FromStr};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -145,7 +145,11 @@ impl FromStr for Path {
             }
             let mut step = Step::member(name);
             while let Some(predicate) = rest.strip_prefix('[') {
-                let (key, value) = predicate.split_once('=').ok_or(PathSyntaxError("a key has no value"))?;
+                let (key, value) = predicate.split_at(predicate.find(['=', '[', ']']).unwrap_or(predicate.len()));
+                let value = value.strip_prefix('=').ok_or(PathSyntaxError("a key has no value"))?;
+                if key.is_empty() {
+                    return Err(PathSyntaxError("a key has no name"));
+                }
                 let (value, after) = take_key_value(value)?;
                 step.keys.push((key.to_owned(), value));
                 rest = after;
@@ -164,7 +168,7 @@ fn take_key_value(text: &str) -> Result<(Key, &str), PathSyntaxError> {
     let mut chars = text.chars();
     while let Some(c) = chars.next() {
         match c {
-            '\\' => value.extend(chars.next()),
+            '\\' => value.extend(take_escaped(&mut chars)),
             ']' => {
                 let number = value.parse().ok().filter(|number: &i64| number.to_string() == value);
                 return Ok((number.map_or(Key::Text(value), Key::Number), chars.as_str()));
@@ -173,6 +177,23 @@ fn take_key_value(text: &str) -> Result<(Key, &str), PathSyntaxError> {
         }
     }
     Err(PathSyntaxError("a ] is missing"))
+}
+
+/// What follows a backslash: a control character as a [`Key`] prints it, or else the character itself.
+fn take_escaped(chars: &mut Chars<'_>) -> Option<char> {
+    let coded = chars.as_str().strip_prefix("u{").and_then(|rest| rest.split_once('}'));
+    if let Some((digits, rest)) = coded
+        && let Some(character) = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32)
+    {
+        *chars = rest.chars();
+        return Some(character);
+    }
+    chars.next().map(|c| match c {
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        _ => c,
+    })
 }
 
 #[cfg(test)]
@@ -191,8 +212,13 @@ mod tests {
     }
 
     #[test]
+    fn a_control_character_in_a_key_is_read_as_it_is_printed() {
+        assert_eq!(path(r"a[b=\t\u{1b}\\n]").0[0].keys[0].1, Key::Text("\t\u{1b}\\n".into()));
+    }
+
+    #[test]
     fn malformed_paths_are_refused() {
-        for text in ["", "a..b", "a[id]", "a[id=1", "a[id=1]b", "a."] {
+        for text in ["", "a..b", "a[id]", "a[id=1", "a[id=1]b", "a.", "a[=1]", "a[id].b[id=1]"] {
             assert!(text.parse::<Path>().is_err(), "{text}");
         }
     }
@@ -208,3 +234,6 @@ mod tests {
         assert!(!path("vlans[id=100].state").overlaps(&leaf));
     }
 }
+
+#[cfg(test)]
+mod properties;

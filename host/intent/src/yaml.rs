@@ -157,3 +157,6 @@ impl<'de> Visitor<'de> for ValueVisitor {
 
 #[cfg(test)]
 mod tests;
+
+#[cfg(test)]
+mod properties;

@@ -86,3 +86,6 @@ mod tests {
         assert_eq!(allowance.parse(&text), Err(StopReason::ResultTooLarge(100_000)));
     }
 }
+
+#[cfg(test)]
+mod properties;

@@ -16,3 +16,6 @@ pub use fence::Fence;
 pub use login::{Login, Transport};
 pub use ssh::HostKey;
 pub use target::{Credential, Deadlines, Target};
+
+#[cfg(test)]
+mod properties;

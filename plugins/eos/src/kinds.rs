@@ -130,3 +130,6 @@ pub(crate) fn prefix_rule(example: &'static str) -> Kind {
         lengths.chunks(2).all(is_length).then(|| words.join(" ").into())
     })
 }
+
+#[cfg(test)]
+mod properties;

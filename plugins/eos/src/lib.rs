@@ -69,3 +69,8 @@ impl transaction::Guest for Sessions {
 }
 
 linecard_sdk::export!(PROVIDER, probe: || Eapi(Host).probe(), save: || Eapi(Host).save(), transaction: Sessions, lower: lower, state: || Eapi(Host).state(), query: |text| Eapi(Host).query(text), bootstrap: boot::kit);
+
+#[cfg(test)]
+#[path = "../../../tests/support/src/inputs.rs"]
+#[allow(dead_code, unreachable_pub, reason = "several crates share the file")]
+mod inputs;

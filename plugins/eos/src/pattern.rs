@@ -54,12 +54,14 @@ impl Variable<'_> {
 
 impl<'t> Pattern<'t> {
     pub(crate) fn parse(text: &'t str, resolve: Resolve<'_, 't>) -> Result<Self, String> {
-        let (bare, rest) = (text.trim_start_matches('~').trim_end_matches('!'), text.strip_suffix(" <<"));
+        let command = text.trim_start_matches('~');
+        let (bare, rest) = (command.trim_end_matches('!'), command.strip_suffix(" <<"));
         let mut tokens = Vec::new();
         for part in rest.unwrap_or(bare).split_inclusive(')') {
-            let (required, optional) = part.split_once('(').unwrap_or((part, ""));
+            let (required, optional) = part.split_once('(').map_or((part, None), |(head, rest)| (head, Some(rest)));
             tokens.extend(words(required, resolve)?);
-            if let Some(optional) = optional.strip_suffix(')') {
+            if let Some(optional) = optional {
+                let optional = optional.strip_suffix(')').ok_or("a parenthesis is not closed")?;
                 tokens.push(Token::Optional(words(optional, resolve)?));
             }
         }
@@ -125,6 +127,35 @@ pub(crate) fn unify<'t>(tokens: &[Token<'t>], words: &[String], bindings: &mut B
             .any(|(items, count)| given(it, items.iter().map(|item| it.node.parse_device(item)).collect(), count)),
         Token::Optional(inner) => {
             unify(&[&inner[..], later].concat(), words, bindings) || unify(later, words, bindings)
+        }
+    }
+}
+
+#[cfg(test)]
+mod properties;
+
+#[cfg(test)]
+mod tests {
+    use linecard_sdk::Device;
+
+    use super::*;
+
+    #[test]
+    fn a_parenthesis_that_is_left_open_is_refused() {
+        assert!(Pattern::parse("ntp server (prefer", &|name| Err(name.to_owned())).is_err());
+    }
+
+    #[test]
+    fn a_command_that_reads_text_can_be_disabled() {
+        let node = Node::default();
+        let pattern = Pattern::parse("~banner <<", &|name| Ok(Variable { node: &node, depth: 0, name })).unwrap();
+        assert!(pattern.can_be_disabled && matches!(pattern.tokens[..], [Token::Word("banner")]));
+    }
+
+    #[test]
+    fn the_patterns_of_every_family_are_sound() {
+        for family in crate::families::ALL {
+            crate::rules::rules(&family.table(&Device::default(), &|_| true)).unwrap();
         }
     }
 }

@@ -52,3 +52,8 @@ linecard_sdk::export!(
     query: |text| state::query(&Iosxe(Host), text),
     bootstrap: boot::kit,
 );
+
+#[cfg(test)]
+#[path = "../../../tests/support/src/inputs.rs"]
+#[allow(dead_code, unreachable_pub, reason = "several crates share the file")]
+mod inputs;

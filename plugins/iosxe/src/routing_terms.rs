@@ -113,3 +113,6 @@ pub(crate) fn items(list: &Value) -> &[Value] {
 pub(crate) fn entries_mut(list: &mut Value) -> impl Iterator<Item = &mut Value> {
     list.as_array_mut().into_iter().flatten().filter(|entry| entry.is_object())
 }
+
+#[cfg(test)]
+mod properties;

@@ -40,3 +40,8 @@ pub const fn provider<S>(session: S) -> Provider<Dme<S>> {
 static PROVIDER: Provider<Dme<Host>> = provider(Host);
 
 linecard_sdk::export!(PROVIDER, probe: || Api(Host).probe(), save: || Api(Host).save(), lower: lower, state: || Api(Host).state(), query: |text| Api(Host).query(text), bootstrap: boot::kit);
+
+#[cfg(test)]
+#[path = "../../../tests/support/src/inputs.rs"]
+#[allow(dead_code, unreachable_pub, reason = "several crates share the file")]
+mod inputs;

@@ -104,3 +104,6 @@ fn seconds(uptime: &str) -> Option<u64> {
     let add = |sum: u64, scale| sum.checked_mul(scale)?.checked_add(parts.next()?.parse().ok()?);
     [1, 24, 60, 60].into_iter().try_fold(0, add)
 }
+
+#[cfg(test)]
+mod properties;

@@ -122,3 +122,6 @@ fn edit_field(entry: &mut Entry, edit: Element<'_>) {
 fn is_removal(edit: Element<'_>) -> bool {
     edit.attribute("operation") == Some("remove")
 }
+
+#[cfg(test)]
+mod properties;

@@ -1,9 +1,10 @@
-//! What the tests of several crates share: where things are, child processes, and waiting.
+//! What the tests of several crates share: where things are, child processes, waiting, and inputs for parsers.
 
 #![expect(clippy::expect_used, clippy::panic, reason = "a helper fails the test that called it")]
 
 mod gnmi;
 mod guest;
+pub mod inputs;
 mod locate;
 mod netconfd;
 mod process;

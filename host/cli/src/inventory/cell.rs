@@ -53,7 +53,7 @@ pub(super) fn endpoint(text: &str) -> Result<(String, Option<NonZeroU16>), Strin
         return Ok((address.to_string(), None));
     }
     if let Ok(socket) = text.parse::<SocketAddr>() {
-        return Ok((socket.ip().to_string(), NonZeroU16::new(socket.port())));
+        return Ok((socket.ip().to_string(), Some(port(&socket.port().to_string())?)));
     }
     let (host, given_port) = text.split_once(':').map_or((text, None), |(host, port)| (host, Some(port)));
     // Resolvers read 010.0.0.1 as octal, and 10.1 as 10.0.0.1.
@@ -91,4 +91,19 @@ fn words(text: &str) -> Vec<String> {
 /// A line break or a tab stays, to be refused: what follows it is a remark or another cell.
 fn hyphenated(text: &str) -> String {
     text.split([' ', '\u{a0}']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+#[cfg(test)]
+mod properties;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn port_zero_is_refused_and_not_taken_for_the_default() {
+        for text in ["192.0.2.1:0", "[2001:db8::1]:0", "sw1.example:0"] {
+            assert!(endpoint(text).is_err(), "{text}");
+        }
+    }
 }

@@ -77,3 +77,6 @@ fn tidy(cell: &str) -> String {
     let quoted = cell.strip_prefix('=').unwrap_or(cell).strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     quoted.unwrap_or_else(|| cell.strip_prefix('\'').unwrap_or(cell)).trim().to_owned()
 }
+
+#[cfg(test)]
+mod properties;

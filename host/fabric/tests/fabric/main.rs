@@ -4,6 +4,7 @@
 
 mod checker;
 mod faults;
+mod ids;
 mod pictures;
 mod reachability;
 mod site;

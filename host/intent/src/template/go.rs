@@ -102,7 +102,11 @@ fn action_length(text: &str) -> Option<usize> {
             (Some("\"" | "'"), '\\') => drop(characters.next()),
             (Some(expected), _) => closer = closer.filter(|_| !rest.starts_with(expected)),
             (None, '"' | '\'' | '`') => closer = rest.get(..1),
-            (None, '/') if rest.starts_with("/*") => closer = Some("*/"),
+            (None, '/') if rest.starts_with("/*") => {
+                // The star that opens a comment cannot also close it.
+                characters.next();
+                closer = Some("*/");
+            }
             (None, '}') if rest.starts_with("}}") => return Some(offset),
             (None, _) => {}
         }
@@ -176,3 +180,6 @@ fn upper(arguments: &[GoValue]) -> Result<GoValue, FuncError> {
 fn lower(arguments: &[GoValue]) -> Result<GoValue, FuncError> {
     Ok(only("lower", arguments)?.to_string().to_lowercase().into())
 }
+
+#[cfg(test)]
+mod properties;

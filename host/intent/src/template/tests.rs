@@ -1,5 +1,5 @@
+use linecard_test_support::inputs::seeded;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
@@ -29,7 +29,7 @@ fn awkward_text_stays_one_value() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 200, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(200))]
     #[test]
     fn any_text_stays_one_value(text in "[ -~\n\r\t\u{0}\u{85}\u{2028}\u{feff}é😀]{0,12}") {
         assert_stays_one_value(&text);
@@ -76,6 +76,13 @@ fn go_actions_work() {
         run(source, json!({"list": [{"n": "a: b"}, {}]})),
         Ok(json!({"list": ["0}}A: B", "1}}none"], "q": "1"}))
     );
+}
+
+#[test]
+fn a_go_comment_that_starts_with_a_slash_hides_no_later_action() {
+    let variables = json!({"a": "1\nb: 2"});
+    let read = render(Language::Go, "{{/*/ it's */}}a: {{ .a }}", variables.as_object().unwrap());
+    assert_eq!(read, Ok(variables));
 }
 
 #[test]

@@ -224,3 +224,6 @@ fn trimmed(mut text: &str, start: bool, end: bool) -> &str {
 
 #[cfg(test)]
 mod tests;
+
+#[cfg(test)]
+mod properties;

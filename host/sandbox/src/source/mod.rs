@@ -12,3 +12,6 @@ pub use credentials::Login;
 pub use error::SourceError;
 pub use gzip::{pack, unpack};
 pub use repository::{Access, Pulled, Reference, Repository};
+
+#[cfg(test)]
+mod properties;

@@ -274,3 +274,6 @@ mod tests {
         assert!(matches!(Reader::default().read(notification), Err(Error::TooLarge { .. })));
     }
 }
+
+#[cfg(test)]
+mod properties;

@@ -15,3 +15,6 @@ pub use self::session::Session;
 
 /// The largest body that a device may send.
 pub const MAX_REPLY_BYTES: usize = 64 << 20;
+
+#[cfg(test)]
+mod properties;

@@ -2,6 +2,8 @@
 
 mod framing;
 mod hello;
+#[cfg(test)]
+mod properties;
 mod reply;
 mod request;
 mod session;

@@ -159,3 +159,6 @@ impl Implied {
 pub(crate) fn member<'v>(object: &'v Value, name: &str) -> Option<&'v Value> {
     name.split('.').try_fold(object, |object, name| object.get(name))
 }
+
+#[cfg(test)]
+mod properties;

@@ -42,7 +42,7 @@ fn padded(text: &str, options: &str) -> Outcome<String> {
     let width = if digits.is_empty() { Ok(0) } else { digits.parse::<u8>().map(usize::from) };
     let width = width.map_err(|_| Failure::Fatal("format() supports widths up to 255".to_owned()))?;
     Ok(match (options.chars().next(), text.strip_prefix('-')) {
-        (Some('-'), _) => format!("{text:<width$}"),
+        _ if options.contains('-') => format!("{text:<width$}"),
         (Some('0'), Some(magnitude)) => format!("-{magnitude:0>0$}", width.saturating_sub(1)),
         (Some('0'), None) => format!("{text:0>width$}"),
         _ => format!("{text:>width$}"),

@@ -24,6 +24,7 @@ fn expressions_evaluate_as_in_terraform() {
         ("[for i, e in l : e.x + i if e.x > 1]", json!([3])),
         ("{for k, v in m : \"all\" => k...}", json!({"all": ["a", "b"]})),
         ("format(\"%s/%03d/%-3X|%2s%%%q\", s, n, 255, \"a\", s)", json!("Ab/007/FF | a%\"Ab\"")),
+        ("format(\"%0-3d|\", n)", json!("7  |")),
         ("[abs(-1), ceil(1.5), floor(1.5), pow(2, 3), tonumber(\"4\")]", json!([1, 2, 1, 8, 4])),
         ("[max([1, 3]...), min(1, 3), sum([1, 2]), parseint(\"ff\", 16)]", json!([3, 1, 3, 255])),
         ("[lower(s), upper(s), tostring(n), tobool(\"true\"), chomp(\"a\\n\")]", json!(["ab", "AB", "7", true, "a"])),

@@ -33,6 +33,10 @@ use crate::commands::{
 };
 use crate::diagnostics::Reported;
 
+/// Runs make and drop many small documents. With glibc's allocator that took a third of their time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Keeps network devices configured as declared
 #[derive(Parser)]
 #[command(name = "linecard", version)]

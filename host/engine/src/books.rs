@@ -22,7 +22,8 @@ struct Envelope<T> {
 
 pub(crate) struct Books<'a, S> {
     pub(crate) ledger: Ledger,
-    stored: Ledger,
+    /// As the store has it. Text is cheaper to keep and compare than a second tree.
+    stored: Vec<u8>,
     /// What the store holds.
     pub(crate) bytes: Option<Vec<u8>>,
     store: &'a mut S,
@@ -33,27 +34,30 @@ impl<'a, S: LedgerStore> Books<'a, S> {
     /// Loads the bytes only. Most runs get no further.
     pub(crate) async fn load(store: &'a mut S, mode: Mode) -> Result<Self, Failure> {
         let bytes = store.load().await.map_err(|cause| unavailable("read", &cause))?;
-        Ok(Self { ledger: Ledger::default(), stored: Ledger::default(), bytes, store, mode })
+        Ok(Self { ledger: Ledger::default(), stored: Vec::new(), bytes, store, mode })
     }
 
     pub(crate) fn open(&mut self, job: &Job) -> Result<(), Failure> {
         if let Some(bytes) = &self.bytes {
-            self.stored = decode(bytes).map_err(|cause| unavailable("read", &cause))?;
-            self.ledger = self.stored.clone();
+            self.ledger = decode(bytes).map_err(|cause| unavailable("read", &cause))?;
         }
+        self.stored = as_json(&self.ledger).map_err(|cause| unavailable("read", &cause))?;
         job.expected.iter().for_each(|expected| expected.renew(&mut self.ledger));
         Ok(())
     }
 
     /// Stores the ledger if it has changed, unless this is a plan.
     pub(crate) async fn keep(&mut self) -> Result<(), Failure> {
-        if self.mode == Mode::Plan || self.ledger == self.stored {
+        if self.mode == Mode::Plan {
             return Ok(());
         }
-        let bytes = encode(&self.ledger).map_err(|cause| unavailable("stored", &cause))?;
+        let json = as_json(&self.ledger).map_err(|cause| unavailable("stored", &cause))?;
+        if json == self.stored {
+            return Ok(());
+        }
+        let bytes = pack(&json).map_err(|cause| unavailable("stored", &cause))?;
         self.store.store(&bytes).await.map_err(|cause| unavailable("stored", &cause))?;
-        self.stored.clone_from(&self.ledger);
-        self.bytes = Some(bytes);
+        (self.stored, self.bytes) = (json, Some(bytes));
         Ok(())
     }
 }
@@ -68,8 +72,16 @@ pub fn blank_ledger() -> Result<Vec<u8>, StoreError> {
 }
 
 fn encode(ledger: &Ledger) -> Result<Vec<u8>, StoreError> {
+    pack(&as_json(ledger)?)
+}
+
+fn as_json(ledger: &Ledger) -> Result<Vec<u8>, StoreError> {
+    Ok(serde_json::to_vec(&Envelope { version: VERSION, ledger })?)
+}
+
+fn pack(json: &[u8]) -> Result<Vec<u8>, StoreError> {
     let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    packer.write_all(&serde_json::to_vec(&Envelope { version: VERSION, ledger })?)?;
+    packer.write_all(json)?;
     Ok(packer.finish()?)
 }
 

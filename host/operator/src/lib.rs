@@ -50,7 +50,7 @@ pub use crate::error::Error;
 use crate::fabric::Fabrics;
 use crate::process::unless_stopped;
 use crate::providers::{Controller, Providers};
-use crate::queue::Next;
+use crate::queue::{Changes, Next};
 use crate::shard::{Charge, Shard, Tenure};
 pub use crate::status::unattended::as_reported;
 use crate::telemetry::Telemetry;
@@ -129,13 +129,11 @@ async fn serve(options: Options, client: Client, telemetry: &Telemetry, stop: &C
     tracing::info!(namespace, "running");
 
     let (at_once, idle) = (options.concurrency.get(), CancellationToken::new());
-    let is_lost = |device: &Key| cluster.cache.is_unreachable(device);
+    // On a worker, so that starting a drift check wakes no other thread.
+    let runs = tokio::spawn(serve_devices(devices.clone(), cluster.cache.clone(), work.devices, at_once, stop.clone()));
     let controllers = async {
         tokio::join!(
-            queue::serve_warily(work.devices, at_once, stop, is_lost, |key| {
-                let (devices, run) = (devices.clone(), devices.clone().reconcile(key.clone()));
-                unless_stopped(stop.clone(), move || devices.has_begun_writing(&key), run)
-            }),
+            async { runs.await.unwrap_or_else(|crash| tracing::error!("{}", Error::Crashed(crash))) },
             queue::serve(work.observations, at_once, stop, |key| unless_stopped(
                 stop.clone(),
                 || false,
@@ -161,6 +159,23 @@ async fn serve(options: Options, client: Client, telemetry: &Telemetry, stop: &C
     let idle = idle.clone();
     let (_, held) = tokio::join!(controllers, tokio::spawn(async move { tenure.serve(watches, &idle).await }));
     held.map_err(Error::Crashed)
+}
+
+async fn serve_devices(
+    devices: Arc<Devices>,
+    cache: Arc<Cache>,
+    changes: Changes<Key>,
+    at_once: usize,
+    stop: CancellationToken,
+) {
+    // Without this queue the process is of no use, however it ends.
+    let _stop = stop.clone().drop_guard();
+    let is_lost = |device: &Key| cache.is_unreachable(device);
+    let run = |key: Key| {
+        let (devices, run) = (devices.clone(), devices.clone().reconcile(key.clone()));
+        unless_stopped(stop.clone(), move || devices.has_begun_writing(&key), run)
+    };
+    queue::serve_warily(changes, at_once, &stop, is_lost, run).await;
 }
 
 async fn fleet_wide(charge: Arc<Charge>, run: impl Future<Output = Next>) -> Next {

@@ -10,7 +10,7 @@ import scenarios
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binaries", type=Path, help="the folder with linecard and linecard-lab")
-    parser.add_argument("--only", action="append", choices=["compare", "session", "large", "scale"])
+    parser.add_argument("--only", action="append", choices=["compare", "session", "small", "large", "scale"])
     parser.add_argument("--devices", type=int, default=1000, help="scale takes ten times as many")
     options = parser.parse_args()
     if options.devices < 10:
@@ -20,6 +20,7 @@ def main() -> None:
     parts = {
         "compare": lambda: scenarios.compare(options.binaries, options.devices),
         "session": lambda: scenarios.session(options.binaries, options.devices),
+        "small": lambda: scenarios.small(options.binaries),
         "large": lambda: scenarios.large(options.binaries),
         "scale": lambda: scenarios.scale(options.binaries, 10 * options.devices),
     }

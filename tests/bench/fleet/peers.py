@@ -4,6 +4,7 @@ import socket
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from lxml import etree
 from ncclient import manager
 from processes import Switch
 from scrapli_netconf.driver import NetconfDriver
+from ssh2.exceptions import SSH2Error
 from ssh2.session import LIBSSH2_METHOD_CRYPT_CS, LIBSSH2_METHOD_CRYPT_SC, Session
 
 T = TypeVar("T")
@@ -86,6 +88,8 @@ class Script:
     """It compares serialised XML, which is cheaper than comparing parsed data. Its intent is what it first read."""
 
     THREADS = 1
+    # It takes one switch in this many.
+    STRIDE = 1
 
     def __init__(self, subtree: str) -> None:
         self.subtree = subtree
@@ -153,12 +157,16 @@ class Scrapli(Script):
         self.driver.unlock("candidate").raise_for_status()
 
     def close(self) -> None:
-        self.driver.close()
+        # The switch may hang up first.
+        with suppress(SSH2Error):
+            self.driver.close()
 
 
 class Ncclient(Script):
-    # A request waits for its session's next tick, so one at a time would mostly measure the other sessions' ticks.
+    # Each session has a thread that polls, and a request waits for the next poll. With more sessions or fewer
+    # threads, the polling is most of what would be measured.
     THREADS = 32
+    STRIDE = 10
 
     def __init__(self, switch: Switch, subtree: str) -> None:
         self.session = manager.connect_ssh(

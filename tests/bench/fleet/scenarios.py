@@ -1,8 +1,9 @@
 """The measurements. Each starts a lab of its own, and prints its figures as rows of a table."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -11,7 +12,7 @@ import workload
 from cluster import for_each
 from peers import Floor, Ncclient, Scrapli, cpu_seconds_each
 from processes import Lab, Operator, lab, operator
-from workload import A_TENTH, CHANGED_LEAF, LARGE, RARELY, USUAL, Size, setting
+from workload import A_TENTH, CHANGED_LEAF, LARGE, RARELY, SMALL, USUAL, Size, setting
 
 ROUNDS = 3
 SAMPLES = 21
@@ -51,7 +52,8 @@ def rename(site: Lab, names: list[str], edition: int) -> None:
     site.cluster.patch_all("DeviceConfig", names, setting(CHANGED_LEAF, f"EDITION{edition}"))
 
 
-def converge(site: Lab) -> None:
+@contextmanager
+def converged(site: Lab) -> Iterator[Operator]:
     """A new operator finds every object in place and every switch blank."""
     count = len(site.switches)
     with operator(site, "--watch-namespace=kube-public") as idle:
@@ -70,29 +72,28 @@ def converge(site: Lab) -> None:
         show(f"{count} devices: CPU between runs", f"{5 * (linecard.cpu_seconds() - cpu):.1f}% of a core")
         each = (linecard.memory_kib() - memory) / count
         show(f"{count} devices: memory at rest", f"{memory // 1024} MiB, and {each:.0f} KiB a device with its session")
+        yield linecard
 
 
 def scale(binaries: Path, count: int) -> None:
-    with lab(binaries, count, {"state": {"interval": RARELY}}) as site:
-        converge(site)
+    with lab(binaries, count, {"state": {"interval": RARELY}}) as site, converged(site):
+        pass
 
 
 def compare(binaries: Path, count: int) -> None:
     with lab(binaries, count, {"state": {"interval": RARELY}}) as site:
-        converge(site)
-        # The peers read no port counters either.
-        site.cluster.patch_all("Device", site.names, setting("/spec/state", NO_STATE["state"]))
-        with operator(site, "--logins-per-second=500") as linecard:
-            linecard.reach('runs_total{outcome="read"}', count)
+        with converged(site) as linecard:
+            # The peers read no port counters either.
+            site.cluster.patch_all("Device", site.names, setting("/spec/state", NO_STATE["state"]))
             linecard.settle()
             changes = [cpu_to_write(linecard, count, partial(rename, site, site.names, it)) for it in range(ROUNDS)]
             show_times("One leaf changed, Linecard", changes)
-            latencies(site)
+            latencies(site, USUAL)
             sweep(site, linecard)
         peers(site)
 
 
-def latencies(site: Lab) -> None:
+def latencies(site: Lab, size: Size) -> None:
     cluster, samples = site.cluster, min(SAMPLES, len(site.switches))
     cluster.hang_up()
 
@@ -110,9 +111,12 @@ def latencies(site: Lab) -> None:
         return int(cluster.patch("DeviceConfig", name, steps)["metadata"]["generation"])
 
     names = site.names[:samples]
-    removal = [{"op": "remove", "path": f"/spec/source/inline/vlan/vlans/{USUAL.vlans - 1}"}]
+    removal = [{"op": "remove", "path": f"/spec/source/inline/vlan/vlans/{size.vlans - 1}"}]
     for what, steps in [("a value changed", setting(CHANGED_LEAF, "TIMED")), ("a VLAN removed", removal)]:
-        show_times(f"Edit to InSync, {what}", [time_until(it, "InSync", partial(edit, it, steps)) for it in names])
+        show_times(
+            f"Edit to InSync, {size.vlans} VLANs, {what}",
+            [time_until(it, "InSync", partial(edit, it, steps)) for it in names],
+        )
 
     def edit_by_hand(index: int) -> int:
         site.switches[index].ask("edit", "-", text=HAND_EDIT)
@@ -121,7 +125,7 @@ def latencies(site: Lab) -> None:
     for name in names:
         time_until(name, "InSync", partial(edit, name, setting("/spec/driftPolicy", "report")))
     drifts = [time_until(name, "Drifted", partial(edit_by_hand, index)) for index, name in enumerate(names)]
-    show_times("Hand edit to Drifted", drifts)
+    show_times(f"Hand edit to Drifted, {size.vlans} VLANs", drifts)
     for name in names:
         time_until(name, "InSync", partial(edit, name, setting("/spec/driftPolicy", "revert")))
 
@@ -155,11 +159,11 @@ def peers(site: Lab) -> None:
     for floor in floors:
         floor.close()
 
-    subtree = request.split('<filter type="subtree">')[1].split("</filter>")[0]
+    subtree = request.split('<filter type="subtree">')[1].rsplit("</filter>", 1)[0]
     for kind in (Scrapli, Ncclient):
         name, threads = kind.__name__.lower(), kind.THREADS
         with ThreadPoolExecutor(threads) as pool:
-            scripts = list(pool.map(partial(kind, subtree=subtree), site.switches))
+            scripts = list(pool.map(partial(kind, subtree=subtree), site.switches[:: kind.STRIDE]))
         costs = [cpu_seconds_each(scripts, lambda it: it.check(), threads) for _ in range(ROUNDS)]
         show_times(f"Drift check, {name}", costs)
         costs = []
@@ -181,6 +185,12 @@ def session(binaries: Path, count: int) -> None:
             linecard.settle()
             memory.append(linecard.memory_kib())
         show("A held session", f"{(memory[1] - memory[0]) / (count - first):.0f} KiB")
+
+
+def small(binaries: Path) -> None:
+    with lab(binaries, SAMPLES, NO_STATE) as site, operator(site) as linecard:
+        cpu_to_write(linecard, SAMPLES, partial(configure, site, site.names, SMALL))
+        latencies(site, SMALL)
 
 
 def large(binaries: Path) -> None:

@@ -19,6 +19,7 @@ class Size:
     acl_lines: int
 
 
+SMALL = Size(ports=0, vlans=10, acl_lines=5)
 USUAL = Size(ports=48, vlans=100, acl_lines=50)
 LARGE = Size(ports=0, vlans=4000, acl_lines=10_000)
 A_TENTH = Size(ports=0, vlans=400, acl_lines=1000)

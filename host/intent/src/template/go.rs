@@ -26,7 +26,10 @@ pub(super) fn render(source: &str, variables: &Map<String, Value>) -> Result<Str
 }
 
 fn parse(source: &str) -> Result<Template, Error> {
-    actions(source).filter_map(|range| source.get(range)).try_for_each(depth::check_go_action)?;
+    for action in actions(source).filter_map(|range| source.get(range)) {
+        depth::check_go_action(action)?;
+        refuse_final_backslash(action)?;
+    }
     let limits = Limits::default().with_total_iterations(ITERATIONS).with_output_bytes(MAX_OUTPUT_BYTES);
     let mut template = Template::with_limits(limits);
     template.add_funcs(&FUNCTIONS);
@@ -35,6 +38,15 @@ fn parse(source: &str) -> Result<Template, Error> {
         other => Error::new(other.to_string()),
     })?;
     Ok(template)
+}
+
+/// The library reads on past the quote in `"\\"`, and would then find actions that were not shielded.
+fn refuse_final_backslash(action: &str) -> Result<(), Error> {
+    let backslashes_before = |(offset, _)| action.bytes().take(offset).rev().take_while(|byte| *byte == b'\\').count();
+    match action.match_indices(['"', '\'']).map(backslashes_before).any(|count| count > 0 && count % 2 == 0) {
+        true => Err(Error::new("a quoted string cannot end in a backslash; pass it as a parameter")),
+        false => Ok(()),
+    }
 }
 
 /// The library follows a missing name with every value in scope.

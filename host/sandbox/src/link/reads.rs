@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sha2::{Digest as _, Sha256};
+use twox_hash::XxHash3_128;
 
 use super::{Reply, Request};
 
@@ -10,7 +10,7 @@ use super::{Reply, Request};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Reads {
     pub(super) requests: Vec<Request>,
-    pub(super) replies: [u8; 32],
+    pub(super) replies: u128,
 }
 
 impl Reads {
@@ -28,7 +28,7 @@ impl Default for Reads {
 /// A filter can name a list entry by a key that is a secret.
 impl fmt::Debug for Reads {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} reads with replies {}", self.requests.len(), hex::encode(self.replies))
+        write!(f, "{} reads", self.requests.len())
     }
 }
 
@@ -50,18 +50,18 @@ impl ReadLog {
     }
 }
 
+/// It need not withstand forgery, as a device that would hide a change could as well send its old reply.
 #[derive(Default)]
-pub(super) struct ReplyHash(Sha256);
+pub(super) struct ReplyHash(u128);
 
 impl ReplyHash {
     pub(super) fn add(&mut self, reply: &Reply) {
         let text = reply.as_deref().unwrap_or_else(|fault| fault.message());
-        self.0.update([u8::from(reply.is_ok())]);
-        self.0.update(text.len().to_le_bytes());
-        self.0.update(text);
+        let parts = [self.0, reply.is_ok().into(), XxHash3_128::oneshot(text.as_bytes())];
+        self.0 = XxHash3_128::oneshot(parts.map(u128::to_le_bytes).as_flattened());
     }
 
-    pub(super) fn finish(self) -> [u8; 32] {
-        self.0.finalize().into()
+    pub(super) fn finish(self) -> u128 {
+        self.0
     }
 }

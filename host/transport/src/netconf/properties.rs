@@ -77,6 +77,8 @@ proptest! {
         let data = reply::read(&text, 7, Expect::Data).unwrap();
         let (whole, alone) = (Document::parse(&text).unwrap(), Document::parse(&data).unwrap());
         assert_eq!(contents(alone.root_element()), contents(whole.root_element().first_child().unwrap()));
+        assert_eq!(reply::read(&text, 7, Expect::UncheckedData).unwrap(), data);
+        assert!(reply::read(&text, 8, Expect::UncheckedData).is_err());
         assert!(reply::read(&text, 8, Expect::Data).is_err() && reply::read(&text, 7, Expect::Ok).is_err());
     }
 

@@ -126,5 +126,5 @@ fn standalone(document: &str, element: &Element<'_>, root: &Element<'_>) -> Stri
     let declarations: String = namespaces.iter().map(|(key, uri)| format!(r#" {key}="{uri}""#)).collect();
     let name = element.tag.name().into_inner();
     let content = document.get(element.content.clone()).unwrap_or_default();
-    format!("<{name}{declarations}>{content}</{name}>")
+    ["<", name, &declarations, ">", content, "</", name, ">"].concat()
 }

@@ -17,6 +17,12 @@ fn silent_actions() -> impl Strategy<Value = Vec<String>> {
     vec(prop_oneof![comment, quoted, raw], 1..4)
 }
 
+#[test]
+fn a_string_that_the_library_would_end_elsewhere_is_refused() {
+    let error = super::check(r#"{{ $x := "\\" /* " }}a: {{ .a }}{{/* */}}"#).unwrap_err();
+    assert!(error.message.contains("cannot end in a backslash"), "{error}");
+}
+
 proptest! {
     #![proptest_config(seeded(256))]
 
@@ -29,7 +35,7 @@ proptest! {
 
     #[test]
     fn a_value_stays_one_value_after_any_silent_actions(bodies in silent_actions()) {
-        // The library refuses a string that ends in a backslash, even an escaped or a raw one.
+        // A string that ends in a backslash is refused, even an escaped or a raw one.
         prop_assume!(!bodies.iter().any(|body| body.replace(r#"\""#, "").contains('\\')));
         let source: String = bodies.iter().flat_map(|body| ["{{", body, "}}"]).chain(["a: {{ .a }}"]).collect();
         let variables = json!({"a": "1\nb: 2"});

@@ -48,8 +48,8 @@ def configure(site: Lab, names: list[str], size: Size) -> None:
     for_each(names, lambda name: site.cluster.create(workload.config(name, size)))
 
 
-def rename(site: Lab, names: list[str], edition: int) -> None:
-    site.cluster.patch_all("DeviceConfig", names, setting(CHANGED_LEAF, f"EDITION{edition}"))
+def rename(site: Lab, names: list[str]) -> None:
+    site.cluster.patch_all("DeviceConfig", names, setting(CHANGED_LEAF, "RENAMED"))
 
 
 @contextmanager
@@ -86,8 +86,8 @@ def compare(binaries: Path, count: int) -> None:
             # The peers read no port counters either.
             site.cluster.patch_all("Device", site.names, setting("/spec/state", NO_STATE["state"]))
             linecard.settle()
-            changes = [cpu_to_write(linecard, count, partial(rename, site, site.names, it)) for it in range(ROUNDS)]
-            show_times("One leaf changed, Linecard", changes)
+            cost = cpu_to_write(linecard, count, partial(rename, site, site.names))
+            show("One leaf changed, Linecard", f"{1000 * cost:.1f} ms")
             latencies(site, USUAL)
             sweep(site, linecard)
         peers(site)
@@ -166,12 +166,10 @@ def peers(site: Lab) -> None:
             scripts = list(pool.map(partial(kind, subtree=subtree), site.switches[:: kind.STRIDE]))
         costs = [cpu_seconds_each(scripts, lambda it: it.check(), threads) for _ in range(ROUNDS)]
         show_times(f"Drift check, {name}", costs)
-        costs = []
-        for edition in range(ROUNDS):
-            for script in scripts:
-                script.rename_a_vlan(f"{name}{edition}")
-            costs.append(cpu_seconds_each(scripts, lambda it: it.converge(), threads))
-        show_times(f"One leaf changed, {name}", costs)
+        for script in scripts:
+            script.rename_a_vlan(name)
+        cost = cpu_seconds_each(scripts, lambda it: it.converge(), threads)
+        show(f"One leaf changed, {name}", f"{1000 * cost:.1f} ms")
         cpu_seconds_each(scripts, lambda it: it.close(), threads)
 
 
@@ -201,6 +199,6 @@ def large(binaries: Path) -> None:
             what = f"{size.vlans} VLANs and {size.acl_lines} ACL lines"
             firsts = [cpu_to_write(linecard, 1, partial(configure, site, it, size)) for it in devices]
             show_times(f"{what}: first apply", firsts)
-            changes = [cpu_to_write(linecard, 1, partial(rename, site, it, 0)) for it in devices]
+            changes = [cpu_to_write(linecard, 1, partial(rename, site, it)) for it in devices]
             show_times(f"{what}: one leaf changed", changes)
         linecard.reach(IN_SYNC, len(site.names))

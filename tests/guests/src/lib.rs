@@ -11,7 +11,9 @@ use std::hint::black_box;
 
 use serde_json::json;
 
-use self::exports::linecard::provider::{bootstrap, config, describe, lower, probe, query, save, state, transaction, watch};
+use self::exports::linecard::provider::{
+    bootstrap, config, describe, lower, probe, query, save, state, transaction, watch,
+};
 use self::linecard::provider::types::{Change, Device, Error, Facts, Goal, Impact, State, Step, Unmodelled};
 use self::linecard::provider::{gnmi, netconf};
 use self::stunt::{arm, is_due, perform};

@@ -32,6 +32,9 @@ use crate::cluster::resource;
 /// None until the CRDs have been listed.
 type Definitions = Option<BTreeMap<&'static Kind, Definition>>;
 
+/// From what a watch gives to what the cache keeps.
+type Reader<K, T> = fn(&'static Kind, K) -> T;
+
 /// The namespaces that the operator looks after.
 #[derive(Clone)]
 pub(crate) struct Scope {
@@ -115,7 +118,7 @@ impl Watches<'_> {
         self.role(role, |kind, it: PartialObjectMeta<DynamicObject>| Stub::of(kind, &it.metadata));
     }
 
-    fn role<K, T: Watched>(&mut self, role: Role, read: fn(&'static Kind, K) -> T)
+    fn role<K, T: Watched>(&mut self, role: Role, read: Reader<K, T>)
     where
         K: Resource<DynamicType = ApiResource, Scope = DynamicResourceScope>,
         K: Clone + DeserializeOwned + Debug + Send + 'static,
@@ -141,7 +144,7 @@ impl Watches<'_> {
 async fn follow_while_defined<K, T>(
     cache: Arc<Cache>,
     (kind, listing): (&'static Kind, Listing),
-    (api, read): (Api<K>, fn(&'static Kind, K) -> T),
+    (api, read): (Api<K>, Reader<K, T>),
     mut definitions: Receiver<Definitions>,
 ) where
     K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,

@@ -20,7 +20,7 @@ test: setup
 	cargo test --locked --workspace --no-fail-fast
 	cargo test --locked --workspace --no-fail-fast --manifest-path plugins/Cargo.toml --target-dir $(CARGO_TARGET_DIR)/plugins
 
-# Takes about half an hour and 20 GB. BENCH takes options, such as BENCH="--only compare --devices 100".
+# BENCH takes options, such as BENCH="--only compare --devices 100".
 bench: setup
 	cargo build --locked --release --workspace --bins
 	scripts/bench $(CARGO_TARGET_DIR)/release $(BENCH)

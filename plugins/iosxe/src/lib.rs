@@ -57,3 +57,5 @@ linecard_sdk::export!(
 #[path = "../../../tests/support/src/inputs.rs"]
 #[allow(dead_code, unreachable_pub, reason = "several crates share the file")]
 mod inputs;
+#[cfg(test)]
+mod properties;

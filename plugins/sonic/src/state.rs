@@ -81,3 +81,6 @@ fn sessions(session: &impl Gnmi) -> Result<Vec<Session>, Error> {
     };
     Ok(members(&table(session, "STATE_DB", "NEIGH_STATE_TABLE")?).map(session_of).collect())
 }
+
+#[cfg(test)]
+mod properties;

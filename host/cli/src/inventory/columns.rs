@@ -155,3 +155,6 @@ fn plain(heading: &str) -> String {
     let (head, _) = heading.split_once(['(', '[']).unwrap_or((heading, ""));
     head.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
+
+#[cfg(test)]
+mod properties;

@@ -108,6 +108,18 @@ proptest! {
     }
 
     #[test]
+    fn a_key_is_read_only_from_text_that_fits_its_template(id in around(like("vlan-[0-9]"))) {
+        let entry = json!({"b": {"attributes": {"id": id}}});
+        let reply = json!([{"topSystem": {"children": [{"a": {"children": [entry]}}]}}]);
+        let system = crate::object::Object::of_system(reply.clone(), reply).unwrap();
+        let scope = parse("list vlans a/b[id=vlan-{id}]\n    key id int(1,9)\n").unwrap();
+        let read = crate::read::read(&scope, &system, false).config["vlans"][0]["id"].clone();
+        let bare = id.replace(['[', ']'], "");
+        let expected = bare.strip_prefix("vlan-").and_then(|number| linecard_sdk::kind::int(1, 9).parse(number));
+        assert_eq!(read, expected.unwrap_or_default());
+    }
+
+    #[test]
     fn no_row_of_a_table_is_dropped(text in around(Just(TABLE.to_owned()))) {
         let is_heading = |line: &str| matches!(line.split_whitespace().collect::<Vec<_>>()[..], ["at", _]);
         let rows = text.lines().filter(|line| !line.starts_with('#') && !is_heading(line)).count();

@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use linecard_sdk::Error;
-use linecard_sdk::netconf::{Element, Netconf, Reply, escape};
+use linecard_sdk::netconf::{Element, Netconf, Reply, Session, escape};
 use linecard_sdk::prelude::*;
+use linecard_sdk::{Driver, Error};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -52,6 +52,27 @@ fn replies() -> impl Strategy<Value = String> {
     content.prop_map(|content| format!("<data xmlns:p='urn:p'>{content}</data>"))
 }
 
+/// Gives one reply to every read.
+struct Canned(String);
+
+impl Session for Canned {
+    fn get_config(&self, _: &str) -> Result<String, Error> {
+        Ok(self.0.clone())
+    }
+
+    fn get(&self, _: &str) -> Result<String, Error> {
+        unreachable!()
+    }
+
+    fn edit_config(&self, _: &str) -> Result<(), Error> {
+        unreachable!()
+    }
+
+    fn rpc(&self, _: &str) -> Result<String, Error> {
+        unreachable!()
+    }
+}
+
 fn assert_index_agrees_with_a_scan(parent: Element<'_>) {
     for name in ["a", "b", "é"] {
         let scanned = parent.children().filter(|child| child.name() == name);
@@ -78,6 +99,22 @@ proptest! {
     fn children_are_found_by_name_in_the_order_of_the_reply(xml in around(replies())) {
         if let Ok(reply) = Reply::parse(&xml) {
             assert_index_agrees_with_a_scan(reply.root());
+        }
+    }
+
+    #[test]
+    fn members_that_share_a_text_are_read_only_if_all_of_it_fits(text in around(like("[a-é-]{1,4}-[0-9]{1,3}"))) {
+        let rows = || all([member("slot", word(32)), leaf("port", "at={slot}-{port}", int(0, 99))]);
+        let table = Family::new("test", rows).table(&Device::default(), &|_| true);
+        let mut content = String::new();
+        escape(&text, &mut content);
+        let driver = Netconf::new("top:top", "urn:{}").over(Canned(format!("<data><top xmlns='urn:top'><at>{content}</at></top></data>")));
+        if let Ok(mut states) = driver.fetch(&[&table], false) {
+            let [slot, port] = ["slot", "port"].map(|name| table.members.iter().find(|it| it.name() == name).unwrap());
+            let fitting = text.rmatch_indices('-').find_map(|(at, _)| {
+                Some(json!({"slot": slot.parse_device(&text[..at])?, "port": port.parse_device(&text[at + 1..])?}))
+            });
+            assert_eq!(states.remove(0).unwrap().config, fitting.unwrap_or_else(|| json!({})));
         }
     }
 

@@ -30,7 +30,7 @@ impl fmt::Display for Release {
 }
 
 /// A device. The default is one of the newest release, which has every feature.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Device {
     /// The address on which the host reached it.
     pub address: Option<IpAddr>,

@@ -1,10 +1,12 @@
 //! The edge of a component: JSON text and WIT records on one side, a [`Provider`] on the other.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use crate::bindings::{config, describe, types};
 use crate::shortcut::parse_differing;
-use crate::{Change, Device, Driver, Error, Goal, Provider, State};
+use crate::{Change, Device, Driver, Error, Goal, Provider, State, shelf};
 
 /// Makes a `static` [`Provider`] the component's `describe` and `config` exports.
 ///
@@ -150,14 +152,17 @@ impl<T: Exported> config::Guest for T {
         families: Vec<String>,
         name_unmodelled: bool,
     ) -> Result<Vec<Result<types::State, Error>>, Error> {
-        let families: Vec<&str> = families.iter().map(String::as_str).collect();
-        let states = T::provider().fetch(&Device::try_from(device)?, &families, name_unmodelled)?;
+        let device = Device::try_from(device)?;
+        let tables = families.iter().map(|family| shelf::table(T::provider(), family, &device));
+        let tables = tables.collect::<Result<Vec<_>, _>>()?;
+        let tables: Vec<_> = tables.iter().map(Rc::as_ref).collect();
+        let states = T::provider().fetch_tables(&tables, &device, name_unmodelled)?;
         Ok(states.into_iter().map(|state| state.map(Into::into)).collect())
     }
 
     fn diff(device: types::Device, goal: types::Goal, observed: String) -> Result<Vec<types::Change>, Error> {
         let (device, types::Goal { family, desired, removals }) = (device.try_into()?, goal);
-        let table = T::provider().table(&family, &device)?;
+        let table = shelf::table(T::provider(), &family, &device)?;
         let [desired, observed] = parse_differing(&table, [&desired, &observed]).map_err(malformed)?;
         let changes = T::provider().diff_table(&table, &device, &Goal { family, desired, removals }, &observed)?;
         Ok(changes.into_iter().map(Into::into).collect())
@@ -171,13 +176,8 @@ impl<T: Exported> config::Guest for T {
         transaction: Option<String>,
     ) -> Result<(), Error> {
         let changes = changes.into_iter().map(Change::try_from).collect::<Result<Vec<_>, _>>()?;
-        T::provider().apply(
-            &device.try_into()?,
-            &goal.try_into()?,
-            &parse(&observed)?,
-            &changes,
-            transaction.as_deref(),
-        )
+        let table = shelf::table(T::provider(), &goal.family, &device.try_into()?)?;
+        T::provider().apply_table(&table, &goal.try_into()?, &parse(&observed)?, &changes, transaction.as_deref())
     }
 
     fn verify(
@@ -186,7 +186,11 @@ impl<T: Exported> config::Guest for T {
         name_unmodelled: bool,
     ) -> Result<Vec<Result<config::Verdict, Error>>, Error> {
         let goals = goals.into_iter().map(Goal::try_from).collect::<Result<Vec<_>, _>>()?;
-        let verdicts = T::provider().verify(&device.try_into()?, &goals, name_unmodelled)?;
+        let device = Device::try_from(device)?;
+        let tables = goals.iter().map(|goal| shelf::table(T::provider(), &goal.family, &device));
+        let tables = tables.collect::<Result<Vec<_>, _>>()?;
+        let tables: Vec<_> = tables.iter().map(Rc::as_ref).collect();
+        let verdicts = T::provider().verify_tables(&tables, &device, &goals, name_unmodelled)?;
         let convert = |verdict: crate::Verdict| config::Verdict {
             state: verdict.state.into(),
             remaining: verdict.remaining.into_iter().map(Into::into).collect(),

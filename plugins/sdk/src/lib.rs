@@ -41,6 +41,7 @@ mod prerequisites;
 mod provider;
 pub mod samples;
 mod schema;
+mod shelf;
 mod shortcut;
 mod stages;
 pub mod state;

@@ -154,10 +154,19 @@ impl<D: Driver> Provider<D> {
         name_unmodelled: bool,
     ) -> Result<Vec<Result<State, Error>>, Error> {
         let tables = families.iter().map(|family| self.table(family, device)).collect::<Result<Vec<_>, _>>()?;
-        let mut states = self.read(&tables, name_unmodelled)?;
+        self.fetch_tables(&Vec::from_iter(&tables), device, name_unmodelled)
+    }
+
+    pub(crate) fn fetch_tables(
+        &self,
+        tables: &[&Table],
+        device: &Device,
+        name_unmodelled: bool,
+    ) -> Result<Vec<Result<State, Error>>, Error> {
+        let mut states = self.driver.fetch(tables, name_unmodelled)?;
         // That takes a read of everything, which is only fair to add to a read of most of it, as for an import.
-        let is_thorough = name_unmodelled && self.role == Role::Platform && 2 * families.len() > self.families.len();
-        let home = families.iter().zip(&mut states).find(|(family, _)| is_thorough && **family == HOME_OF_THE_REST);
+        let is_thorough = name_unmodelled && self.role == Role::Platform && 2 * tables.len() > self.families.len();
+        let home = tables.iter().zip(&mut states).find(|(table, _)| is_thorough && table.family == HOME_OF_THE_REST);
         if let Some((_, Ok(state))) = home {
             let all = self.families.iter().map(|family| self.table(family.name, device));
             let names = match self.driver.name_the_rest(&all.collect::<Result<Vec<_>, _>>()?) {
@@ -198,12 +207,22 @@ impl<D: Driver> Provider<D> {
         changes: &[Change],
         transaction: Option<&str>,
     ) -> Result<(), Error> {
-        let table = self.table(&goal.family, device)?;
-        let mut stages = stages(&table, goal, observed, changes)?;
+        self.apply_table(&self.table(&goal.family, device)?, goal, observed, changes, transaction)
+    }
+
+    pub(crate) fn apply_table(
+        &self,
+        table: &Table,
+        goal: &Goal,
+        observed: &Value,
+        changes: &[Change],
+        transaction: Option<&str>,
+    ) -> Result<(), Error> {
+        let mut stages = stages(table, goal, observed, changes)?;
         if let Some(last) = stages.last_mut() {
             last.resend.extend(self.driver.accompany(goal, changes));
         }
-        self.driver.apply(&table, observed, &stages, transaction)
+        self.driver.apply(table, observed, &stages, transaction)
     }
 
     /// Reads back each goal, in the order given.
@@ -214,14 +233,21 @@ impl<D: Driver> Provider<D> {
         name_unmodelled: bool,
     ) -> Result<Vec<Result<Verdict, Error>>, Error> {
         let tables = goals.iter().map(|goal| self.table(&goal.family, device)).collect::<Result<Vec<_>, _>>()?;
-        let judge = |(state, (table, goal)): (Result<State, Error>, _)| {
+        self.verify_tables(&Vec::from_iter(&tables), device, goals, name_unmodelled)
+    }
+
+    pub(crate) fn verify_tables(
+        &self,
+        tables: &[&Table],
+        device: &Device,
+        goals: &[Goal],
+        name_unmodelled: bool,
+    ) -> Result<Vec<Result<Verdict, Error>>, Error> {
+        let judge = |(state, (&table, goal)): (Result<State, Error>, _)| {
             let state = state?;
             Ok(Verdict { remaining: diff(table, device, goal, &state.config)?.changes, state })
         };
-        Ok(self.read(&tables, name_unmodelled)?.into_iter().zip(tables.iter().zip(goals)).map(judge).collect())
-    }
-
-    fn read(&self, tables: &[Table], name_unmodelled: bool) -> Result<Vec<Result<State, Error>>, Error> {
-        self.driver.fetch(&tables.iter().collect::<Vec<_>>(), name_unmodelled)
+        let states = self.driver.fetch(tables, name_unmodelled)?;
+        Ok(states.into_iter().zip(tables.iter().zip(goals)).map(judge).collect())
     }
 }

@@ -32,6 +32,9 @@ fn written(tree: &Tree<'_>) -> String {
 
 fn select_rows<'m, 't: 'm>(tree: &mut Tree<'m>, at: Id, rows: impl Iterator<Item = &'m Row<'t>>) {
     for row in rows {
+        if tree[at].whole && !row.climbs {
+            continue;
+        }
         if matches!(row.node.form, Form::Group) {
             select_rows(tree, at, row.rows.iter());
         }

@@ -17,6 +17,8 @@ pub(super) struct Row<'t> {
     /// The routes of other releases. A device may return these twins beside the ones in use.
     pub(super) twins: Vec<Way<'t>>,
     pub(super) rows: Vec<Row<'t>>,
+    /// Whether a path of its own, or of a row inside it, starts with `..`.
+    pub(super) climbs: bool,
 }
 
 /// A route, parsed.
@@ -51,8 +53,9 @@ fn rows<'t>(model: &Model, root: &'t str, scopes: &mut Vec<&'t [Node]>) -> Resul
         let way = |route| way(&parser, root, own, route).map_err(|why| format!("{}: {why}", node.name()));
         let ways = node.routes.iter().map(way).collect::<Result<Vec<_>, _>>()?;
         scopes.pop();
+        let climbs = ways.iter().any(Way::climbs) || inner.iter().any(|row| row.climbs);
         let (ways, twins) = ways.into_iter().partition(|way| way.route.active);
-        Ok(Row { node, ways, twins, rows: inner })
+        Ok(Row { node, ways, twins, rows: inner, climbs })
     };
     members.iter().map(row).collect()
 }
@@ -73,6 +76,12 @@ fn way<'t>(parser: &Parser<'_, 't>, root: &'t str, own: Variable<'t>, route: &'t
     let companions = route.companions.iter().map(parse).collect::<Result<_, _>>()?;
     let sightings = own.node.sightings.iter().map(parse).collect::<Result<_, _>>()?;
     Ok(Way { route, pattern, companions, sightings, tests })
+}
+
+impl Way<'_> {
+    fn climbs(&self) -> bool {
+        self.companions.iter().chain(&self.sightings).chain([&self.pattern]).any(|pattern| pattern.ups > 0)
+    }
 }
 
 impl<'t> Row<'t> {

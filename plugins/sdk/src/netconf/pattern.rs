@@ -83,7 +83,7 @@ impl<'t> Parser<'_, 't> {
     pub(super) fn pattern(&self, paths: &[&'t str]) -> Result<Pattern<'t>, String> {
         let mut pattern = Pattern::default();
         for path in paths {
-            let (path, value) = split_outside_brackets(path, '=');
+            let (path, value) = split_outside_brackets(path, b'=');
             pattern.value = value.map(|value| self.template(value)).transpose()?;
             for text in segments(path) {
                 if text != ".." {
@@ -135,21 +135,21 @@ impl<'t> Parser<'_, 't> {
 
 /// The modules that a path names.
 pub(super) fn prefixes(path: &str) -> impl Iterator<Item = &str> {
-    let segments = segments(split_outside_brackets(path, '=').0);
+    let segments = segments(if path.contains(':') { split_outside_brackets(path, b'=').0 } else { "" });
     segments.filter_map(|segment| Some(segment.split('[').next()?.split_once(':')?.0))
 }
 
 fn segments(path: &str) -> impl Iterator<Item = &str> {
-    let first = split_outside_brackets(path, '/');
-    let splits = std::iter::successors(Some(first), |(_, rest)| Some(split_outside_brackets((*rest)?, '/')));
+    let first = split_outside_brackets(path, b'/');
+    let splits = std::iter::successors(Some(first), |(_, rest)| Some(split_outside_brackets((*rest)?, b'/')));
     splits.map(|(segment, _)| segment).filter(|segment| !segment.is_empty())
 }
 
-fn split_outside_brackets(text: &str, separator: char) -> (&str, Option<&str>) {
+fn split_outside_brackets(text: &str, separator: u8) -> (&str, Option<&str>) {
     let mut inside = false;
     let is_separator = |c| {
-        inside = c == '[' || inside && c != ']';
+        inside = c == b'[' || inside && c != b']';
         c == separator && !inside
     };
-    text.split_once(is_separator).map_or((text, None), |(first, rest)| (first, Some(rest)))
+    text.bytes().position(is_separator).map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])))
 }

@@ -22,6 +22,11 @@ pub(super) fn survey<'m, 'r>(mapping: &'m Mapping<'m>, reply: &'r Reply<'_>) -> 
     Reader::run(mapping, reply, true).survey.unwrap_or_else(|| Survey::new(reply))
 }
 
+/// Namespaces are long, and a child that inherits one has the very same text.
+fn is_same(left: Option<&str>, right: Option<&str>) -> bool {
+    left.zip(right).is_some_and(|(left, right)| std::ptr::eq(left, right)) || left == right
+}
+
 /// The values that a path gave to members.
 type Bindings<'m> = Vec<(Variable<'m>, Value)>;
 
@@ -189,6 +194,11 @@ impl<'r> Reader<'r> {
 
     fn find<'m>(&self, way: &'m Way<'m>, pattern: &'m Pattern<'m>, at: Element<'r>) -> Vec<Match<'m, 'r>> {
         let (mut bindings, mut found) = (Bindings::new(), Vec::new());
+        // Most rows of a table find nothing, and this is the cheap way to learn it.
+        let first = pattern.segments.first().filter(|_| pattern.ups == 0).and_then(|first| first.name.literal());
+        if first.is_some_and(|name| at.named(name).next().is_none()) {
+            return found;
+        }
         let is_open = way.tests.iter().all(|(variable, test)| match test {
             Test::Equals(value) => self.bind(*variable, value.clone(), &mut bindings),
             _ => true,
@@ -234,12 +244,13 @@ impl<'r> Reader<'r> {
             return bindings.truncate(known);
         };
         let namespace = segment.namespace.as_deref().or(at.namespace());
+        let literal = segment.name.literal();
         let visit = |child: Element<'r>| {
             let has_key = |(key, value): &(&str, Template<'m>), bindings: &mut Bindings<'m>| {
                 child.named(key).next().is_some_and(|key| self.unify(&value.0, &key.text(), bindings))
             };
-            if child.namespace() == namespace
-                && self.unify(&segment.name.0, child.name(), bindings)
+            if is_same(child.namespace(), namespace)
+                && (literal.is_some() || self.unify(&segment.name.0, child.name(), bindings))
                 && segment.absent.iter().all(|name| child.named(name).next().is_none())
                 && segment.keys.iter().all(|key| has_key(key, bindings))
             {
@@ -247,7 +258,7 @@ impl<'r> Reader<'r> {
             }
             bindings.truncate(known);
         };
-        match segment.name.literal() {
+        match literal {
             Some(name) => at.named(name).for_each(visit),
             None => at.children().for_each(visit),
         }

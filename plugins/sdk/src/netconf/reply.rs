@@ -9,15 +9,48 @@ use crate::Error;
 /// A parsed reply.
 pub struct Reply<'x> {
     document: Document<'x>,
-    /// Every element, by parent and then by name, so that a long list does not slow down its siblings.
-    index: Vec<(u32, &'x str, NodeId)>,
+    index: Index<'x>,
+}
+
+/// Every element, by parent and then by name, so that a long list does not slow down its siblings.
+struct Index<'x> {
+    elements: Vec<(usize, Name<'x>, NodeId)>,
+    /// For each node, where its children start. One more marks the end.
+    starts: Vec<usize>,
+}
+
+/// Sorts by length first. Most names that a table asks for are absent, and their length alone shows it.
+type Name<'x> = (usize, &'x str);
+
+impl<'x> Index<'x> {
+    fn of(document: &Document<'x>) -> Self {
+        let listed = |node: Node<'_, 'x>| {
+            let name = node.tag_name().name();
+            Some((node.parent()?.id().get_usize(), (name.len(), name), node.id()))
+        };
+        let mut elements: Vec<_> = document.descendants().filter(Node::is_element).filter_map(listed).collect();
+        elements.sort_by_key(|(parent, name, _)| (*parent, *name));
+        let mut starts = Vec::new();
+        for (position, (parent, ..)) in elements.iter().enumerate() {
+            starts.resize(parent + 1, position);
+        }
+        starts.push(elements.len());
+        Self { elements, starts }
+    }
+
+    fn children(&self, parent: usize, name: &str) -> &[(usize, Name<'x>, NodeId)] {
+        let Some(&[start, end]) = self.starts.get(parent..parent + 2) else { return &[] };
+        let (siblings, wanted) = (&self.elements[start..end], (name.len(), name));
+        let later = &siblings[siblings.partition_point(|(_, name, _)| *name < wanted)..];
+        &later[..later.iter().take_while(|(_, name, _)| *name == wanted).count()]
+    }
 }
 
 /// One element of a reply.
 #[derive(Clone, Copy)]
 pub struct Element<'r> {
     node: Node<'r, 'r>,
-    index: &'r [(u32, &'r str, NodeId)],
+    index: &'r Index<'r>,
 }
 
 impl<'x> Reply<'x> {
@@ -25,11 +58,7 @@ impl<'x> Reply<'x> {
     pub fn parse(text: &'x str) -> Result<Self, Error> {
         let malformed = |error| Error::Failed(format!("the device's reply is not XML: {error}"));
         let document = Document::parse(text).map_err(malformed)?;
-        let elements = document.descendants().filter(Node::is_element);
-        let mut index: Vec<_> =
-            elements.filter_map(|node| Some((node.parent()?.id().get(), node.tag_name().name(), node.id()))).collect();
-        index.sort_by_key(|(parent, name, _)| (*parent, *name));
-        Ok(Self { document, index })
+        Ok(Self { index: Index::of(&document), document })
     }
 
     /// The outermost element.
@@ -66,9 +95,7 @@ impl<'r> Element<'r> {
     }
 
     pub(super) fn named(self, name: &str) -> impl Iterator<Item = Self> {
-        let wanted = (self.node.id().get(), name);
-        let start = self.index.partition_point(|(parent, name, _)| (*parent, *name) < wanted);
-        let found = self.index.iter().skip(start).take_while(move |(parent, name, _)| (*parent, *name) == wanted);
+        let found = self.index.children(self.id(), name).iter();
         found.filter_map(move |(.., id)| Some(Self { node: self.node.document().get_node(*id)?, ..self }))
     }
 

@@ -234,6 +234,6 @@ impl State {
         self.counts.writes += u64::from(step == Step::Edit);
         let is_about = |rule: &&mut Rule| rule.step == step && rule.touching.as_deref().is_none_or(&touches);
         let effect = self.rules.iter_mut().filter(is_about).find_map(|rule| rule.strikes().then_some(rule.effect));
-        effect.inspect(|_| self.counts.struck += 1)
+        effect.inspect(|_| *self.counts.struck.entry(step).or_default() += 1)
     }
 }

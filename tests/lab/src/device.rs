@@ -1,5 +1,6 @@
 //! What every simulated device offers, whatever its platform.
 
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 
 use serde::{Deserialize, Serialize};
@@ -103,7 +104,7 @@ pub struct Stats {
     /// Whether running differs from startup.
     pub unsaved: bool,
     /// Requests that a rule has struck.
-    pub struck: u64,
+    pub struck: BTreeMap<Step, u64>,
     /// Requests that a fault is holding.
     pub stalled: usize,
     /// Whether a fresh login would succeed.

@@ -65,7 +65,7 @@ pub struct Rule {
     pub times: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Serialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord, Serialize, ValueEnum)]
 pub enum Step {
     /// The device's greeting after login, or the login itself where that is a request
     Hello,

@@ -178,6 +178,6 @@ impl State {
             let command = touched.map(rules::as_command).unwrap_or_default();
             rule.strikes().then_some(Strike { effect: rule.effect, command })
         });
-        strike.inspect(|_| self.counts.struck += 1)
+        strike.inspect(|_| *self.counts.struck.entry(step).or_default() += 1)
     }
 }

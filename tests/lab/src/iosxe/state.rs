@@ -211,7 +211,7 @@ impl State {
             unsaved: self.is_unsaved(),
             reachable: self.has_path() && has_account && !self.faults.rejects_logins,
             serial: self.serial.clone(),
-            ..self.counts
+            ..self.counts.clone()
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! `LINECARD_STORM=long` has 200 devices in place of 16, and `LINECARD_SEED` chooses the faults.
 
+use std::collections::BTreeMap;
 use std::{env, mem};
 
 use jiff::{SignedDuration, Timestamp};
@@ -16,9 +17,10 @@ use rand::{RngExt, SeedableRng};
 use super::{FIRST, SECOND, serves, store, stored};
 
 const LEASE: SignedDuration = SignedDuration::from_secs(10);
-const STEPS: [Step; 11] = {
+/// Those that runs take.
+const STEPS: [Step; 10] = {
     use Step::*;
-    [Hello, Read, Lock, Edit, Validate, Commit, Confirm, Discard, Unlock, Save, Other]
+    [Hello, Read, Lock, Edit, Commit, Confirm, Discard, Unlock, Save, Other]
 };
 const EFFECTS: [Effect; 6] = {
     use Effect::*;
@@ -171,7 +173,8 @@ impl Storm<'_> {
 
 #[test]
 fn two_shards_weather_a_storm_of_faults() {
-    let (each, rounds) = if env::var_os("LINECARD_STORM").is_some_and(|it| it == "long") { (50, 3) } else { (4, 1) };
+    let is_long = env::var_os("LINECARD_STORM").is_some_and(|it| it == "long");
+    let (each, rounds) = if is_long { (50, 3) } else { (4, 1) };
     let seed = env::var("LINECARD_SEED").map_or(1, |seed| seed.parse().unwrap());
     let cluster = Cluster::alone();
     cluster.kill_operator();
@@ -229,8 +232,11 @@ fn two_shards_weather_a_storm_of_faults() {
         let expected = before.replace("EDITION001", "EDITION999").replace("GREETING001", "GREETING999");
         assert_eq!(device.show(), expected, "{}", device.name());
     }
-    let struck: u64 = storm.devices.iter().map(|device| device.stats().struck).sum();
-    assert!(struck > 0);
+    let mut struck = BTreeMap::<Step, u64>::new();
+    for (step, count) in storm.devices.iter().flat_map(|device| device.stats().struck) {
+        *struck.entry(step).or_default() += count;
+    }
+    assert!(if is_long { struck.keys().eq(&STEPS) } else { !struck.is_empty() }, "{struck:?}");
     let writes = [0, 1].map(|shard| storm.writes_under_a_lease(shard));
     assert!(writes.iter().all(|count| *count > 0));
     // The pool of connections to the API server has a task for each, and the allocator keeps some of what was freed.
@@ -238,7 +244,7 @@ fn two_shards_weather_a_storm_of_faults() {
         |now: &(usize, u64, u64)| now.0 <= sessions && now.1 <= tasks + tasks / 10 && now.2 <= memory + memory / 4;
     let now = until(&format!("the load is back at {:?}", (sessions, tasks, memory)), || storm.load(), is_back);
     println!(
-        "{struck} faults, {writes:?} writes; sessions, tasks and KiB went from {:?} to {now:?}",
+        "faults {struck:?}, {writes:?} writes; sessions, tasks and KiB went from {:?} to {now:?}",
         (sessions, tasks, memory)
     );
 }

@@ -43,7 +43,7 @@ pub use layers::{
 pub use ledger::{DeviceLedger, DeviceLedgerChunk, LedgerChunkSpec, LedgerSpec};
 pub use live::{LiveState, NeighborStatus, PortStatus, StatePolling};
 pub use model_source::ModelSource;
-pub use object::{NoStatus, Object, Part, Spec, Unreadable};
+pub use object::{NoStatus, Object, Part, Spec, Unreadable, controller_in};
 pub use operation::{DeviceOperation, OperationPhase, OperationSpec, OperationStatus};
 pub use packed::PackedDocument;
 pub use provider::{

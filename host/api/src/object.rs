@@ -42,6 +42,10 @@ pub struct Object<S: Spec> {
     pub status: Option<S::Status>,
 }
 
+pub fn controller_in(metadata: &ObjectMeta) -> Option<&OwnerReference> {
+    metadata.owner_references.iter().flatten().find(|owner| owner.controller == Some(true))
+}
+
 impl<S: Spec> Object<S> {
     /// An object of the native kind. `namespace` is dropped if that is cluster-scoped.
     pub fn new(namespace: &str, name: &str, spec: S) -> Self {
@@ -91,7 +95,7 @@ impl<S: Spec> Object<S> {
     }
 
     pub fn controller(&self) -> Option<&OwnerReference> {
-        self.metadata.owner_references.iter().flatten().find(|owner| owner.controller == Some(true))
+        controller_in(&self.metadata)
     }
 
     pub fn is_controlled_by<O: Spec>(&self, owner: &Object<O>) -> bool {

@@ -6,13 +6,15 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use linecard_intent::{Failure, FailureKind, Ledger};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
 use crate::{Job, LedgerStore, Mode, StoreError};
 
 const VERSION: u32 = 1;
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
+/// Each write packs the ledger twice, so this leans towards speed.
+const COMPRESSION: Compression = Compression::new(2);
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<T> {
@@ -38,10 +40,9 @@ impl<'a, S: LedgerStore> Books<'a, S> {
     }
 
     pub(crate) fn open(&mut self, job: &Job) -> Result<(), Failure> {
-        if let Some(bytes) = &self.bytes {
-            self.ledger = decode(bytes).map_err(|cause| unavailable("read", &cause))?;
-        }
-        self.stored = as_json(&self.ledger).map_err(|cause| unavailable("read", &cause))?;
+        let unreadable = |cause| unavailable("read", &cause);
+        self.stored = self.bytes.as_deref().map_or_else(|| as_json(&Ledger::default()), unpack).map_err(unreadable)?;
+        self.ledger = from_json(&self.stored).map_err(unreadable)?;
         job.expected.iter().for_each(|expected| expected.renew(&mut self.ledger));
         Ok(())
     }
@@ -68,11 +69,7 @@ fn unavailable(verb: &str, cause: &StoreError) -> Failure {
 
 /// For a store whose writer may replace a ledger and not create one.
 pub fn blank_ledger() -> Result<Vec<u8>, StoreError> {
-    encode(&Ledger::default())
-}
-
-fn encode(ledger: &Ledger) -> Result<Vec<u8>, StoreError> {
-    pack(&as_json(ledger)?)
+    pack(&as_json(&Ledger::default())?)
 }
 
 fn as_json(ledger: &Ledger) -> Result<Vec<u8>, StoreError> {
@@ -80,19 +77,28 @@ fn as_json(ledger: &Ledger) -> Result<Vec<u8>, StoreError> {
 }
 
 fn pack(json: &[u8]) -> Result<Vec<u8>, StoreError> {
-    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    let mut packer = GzEncoder::new(Vec::new(), COMPRESSION);
     packer.write_all(json)?;
     Ok(packer.finish()?)
 }
 
-fn decode(bytes: &[u8]) -> Result<Ledger, StoreError> {
-    let mut json = String::new();
-    GzDecoder::new(bytes).take(MAX_UNPACKED_BYTES).read_to_string(&mut json)?;
-    let envelope: Envelope<&RawValue> = serde_json::from_str(&json)?;
-    if envelope.version != VERSION {
-        return Err(format!("it has format {}, and this Linecard knows format {VERSION}", envelope.version).into());
-    }
-    Ok(serde_json::from_str(envelope.ledger.get())?)
+fn unpack(bytes: &[u8]) -> Result<Vec<u8>, StoreError> {
+    let mut json = Vec::new();
+    GzDecoder::new(bytes).take(MAX_UNPACKED_BYTES).read_to_end(&mut json)?;
+    Ok(json)
+}
+
+fn from_json(json: &[u8]) -> Result<Ledger, StoreError> {
+    let version = match serde_json::from_slice(json) {
+        Ok(Envelope { version: VERSION, ledger }) => return Ok(ledger),
+        Ok(Envelope { version, .. }) => version,
+        // Another format need not look like this one.
+        Err(error) => match serde_json::from_slice::<Envelope<IgnoredAny>>(json) {
+            Ok(Envelope { version, .. }) if version != VERSION => version,
+            _ => return Err(error.into()),
+        },
+    };
+    Err(format!("it has format {version}, and this Linecard knows format {VERSION}").into())
 }
 
 #[cfg(test)]
@@ -101,24 +107,26 @@ mod tests {
 
     use super::*;
 
-    fn packed(json: &str) -> Vec<u8> {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-        packer.write_all(json.as_bytes()).unwrap();
-        packer.finish().unwrap()
+    fn decode(bytes: &[u8]) -> Result<Ledger, StoreError> {
+        from_json(&unpack(bytes)?)
     }
 
     #[test]
     fn a_ledger_of_format_1_opens_whole() {
-        let stored = include_str!("../fixtures/ledger-1.json");
-        let reopened = serde_json::to_value(decode(&encode(&decode(&packed(stored)).unwrap()).unwrap()).unwrap());
-        assert_eq!(reopened.unwrap(), serde_json::from_str::<Value>(stored).unwrap()["ledger"]);
+        let stored = include_bytes!("../fixtures/ledger-1.json");
+        let rewritten = as_json(&decode(&pack(stored).unwrap()).unwrap()).unwrap();
+        let [rewritten, stored] = [&rewritten[..], stored].map(|json| serde_json::from_slice::<Value>(json).unwrap());
+        assert_eq!(rewritten, stored);
     }
 
     #[test]
     fn a_newer_or_damaged_ledger_is_an_error_not_an_empty_one() {
-        let newer = decode(&packed(r#"{"version": 2, "ledger": []}"#)).unwrap_err();
-        assert_eq!(newer.to_string(), "it has format 2, and this Linecard knows format 1");
-        let whole = encode(&Ledger::default()).unwrap();
+        for ledger in ["{}", "7"] {
+            let newer = from_json(format!(r#"{{"version": 2, "ledger": {ledger}}}"#).as_bytes()).unwrap_err();
+            assert_eq!(newer.to_string(), "it has format 2, and this Linecard knows format 1");
+        }
+        assert!(from_json(br#"{"version": 1, "ledger": 7}"#).is_err());
+        let whole = blank_ledger().unwrap();
         assert!(decode(&whole[..whole.len() - 4]).is_err());
     }
 }

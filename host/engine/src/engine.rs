@@ -6,16 +6,20 @@ mod recall;
 mod sighting;
 mod sitting;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::num::NonZeroU32;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use linecard_intent::{Checked, Claim, Failure, FailureKind, FingerprintKey, Ledger, Model, Scrubber, Secrets, Vault};
+use linecard_intent::{
+    Checked, Claim, Failure, FailureKind, FingerprintKey, Ledger, Model, Scrubber, Secrets, Vault, holds_secret,
+};
 use linecard_sandbox::Link;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
+use tokio::sync::MutexGuard;
 use tokio::task::JoinSet;
 
 use self::sitting::Sitting;
@@ -25,7 +29,7 @@ use crate::crew::{Crew, provider_failure};
 use crate::line::{Dialler, Line};
 use crate::lookout::Pacing;
 use crate::memo::Memo;
-use crate::run::{Agenda, NewIntent, Outcome, report};
+use crate::run::{Agenda, Controls, NewIntent, Outcome, report};
 use crate::turnstile::Turnstile;
 use crate::twins::{Switch, Twins};
 use crate::{
@@ -37,12 +41,38 @@ const LONGEST_RETRY: Duration = Duration::from_secs(120);
 
 pub struct Engine {
     key: FingerprintKey,
-    slots: Mutex<HashMap<DeviceId, Arc<tokio::sync::Mutex<Slot>>>>,
+    slots: Mutex<HashMap<DeviceId, Arc<Berth>>>,
     twins: Mutex<Twins>,
-    /// The devices whose latest run has come as far as a write.
-    writers: Mutex<HashSet<DeviceId>>,
     logins: Turnstile,
     tape: Option<Arc<Tape>>,
+}
+
+/// What came of a run.
+pub struct Ran {
+    pub report: Report,
+    /// None without a gate, or if the ledger is unavailable.
+    pub passage: Option<Passage>,
+    /// The intent that it went by. Empty if the last answer stood.
+    pub checked: Vec<Checked>,
+}
+
+#[derive(Default)]
+struct Berth {
+    slot: tokio::sync::Mutex<Slot>,
+    /// Whether the latest run has come as far as a write. It is asked while that run holds the slot.
+    is_writing: AtomicBool,
+}
+
+impl Berth {
+    async fn lock(&self) -> MutexGuard<'_, Slot> {
+        self.slot.lock().await
+    }
+
+    async fn lock_for_a_run(&self) -> MutexGuard<'_, Slot> {
+        let slot = self.lock().await;
+        self.is_writing.store(false, Ordering::SeqCst);
+        slot
+    }
 }
 
 /// All that is kept about a device between runs.
@@ -60,8 +90,8 @@ struct Slot {
 
 impl Engine {
     pub fn new(key: FingerprintKey) -> Self {
-        let (slots, twins, writers, logins) = Default::default();
-        Self { key, slots, twins, writers, logins, tape: None }
+        let (slots, twins, logins) = Default::default();
+        Self { key, slots, twins, logins, tape: None }
     }
 
     pub fn with_logins_per_second(self, limit: NonZeroU32) -> Self {
@@ -79,11 +109,17 @@ impl Engine {
     }
 
     /// What a revision of `claim` stores: its merged intent, with references in place of Secret values.
-    pub async fn snapshot(&self, job: &Job, claim: &Claim) -> Map<String, Value> {
+    ///
+    /// `checked` is what a run of `job` gave. Intent with no secret in it need not be checked again.
+    pub async fn snapshot(&self, job: &Job, claim: &Claim, checked: &[Checked]) -> Map<String, Value> {
         let mut vault = Vault::for_a_revision(self.key_for(&job.device));
         if claim.model == Model::Common {
             let document = claim.fragment(&job.secrets, &mut vault).ok().flatten().map(|fragment| fragment.document);
             return document.and_then(|it| vault.with_references(it).as_object().cloned()).unwrap_or_default();
+        }
+        let is_plain = |checked: &&Checked| !checked.families.values().any(|it| holds_secret(&it.document));
+        if let Some(plain) = checked.iter().find(|checked| checked.object == claim.object).filter(is_plain) {
+            return plain.families.iter().map(|(name, intent)| (name.clone(), intent.document.clone())).collect();
         }
         let checked = check(&job.lineup, std::slice::from_ref(claim), &job.secrets, &mut vault).await;
         let families = checked.into_iter().flat_map(|checked| checked.families);
@@ -92,37 +128,31 @@ impl Engine {
 
     /// Brings a device in line with its claims, or plans to.
     pub async fn run(&self, job: &Job, store: &mut impl LedgerStore) -> Report {
-        self.run_behind(None, job, store).await.0
+        self.run_behind(None, job, store).await.report
     }
 
-    /// Like [`Self::run`], but writes only the new intent that `gate` lets through. There is no passage without a
-    /// gate, or if the ledger is unavailable.
+    /// Like [`Self::run`], but writes only the new intent that `gate` lets through.
     #[tracing::instrument(name = "run", skip_all, fields(device = job.device.name))]
-    pub async fn run_behind(
-        &self,
-        gate: Option<&Gate>,
-        job: &Job,
-        store: &mut impl LedgerStore,
-    ) -> (Report, Option<Passage>) {
-        let slot = self.slot(&job.device);
-        let mut slot = slot.lock().await;
-        self.writers.lock().remove(&job.device);
-        let started = Instant::now();
-        let (mut report, passage) = self.run_in(&mut slot, (job, gate), store).await;
+    pub async fn run_behind(&self, gate: Option<&Gate>, job: &Job, store: &mut impl LedgerStore) -> Ran {
+        let berth = self.slot(&job.device);
+        let mut slot = berth.lock_for_a_run().await;
+        let (started, controls) = (Instant::now(), Controls { logins: &self.logins, is_writing: &berth.is_writing });
+        let Ran { mut report, passage, checked } = self.run_in((&mut slot, controls), (job, gate), store).await;
         report.duration = started.elapsed();
         if let Contact::Failed(_) = report.contact {
             let backoff = FIRST_RETRY.saturating_mul(2_u32.saturating_pow(slot.failures_in_a_row)).min(LONGEST_RETRY);
+            let backoff = job.fence.doubt_left(job.login.deadlines().idle).map_or(backoff, |left| left.min(backoff));
             report.retry_after = Some(slot.dialler.wait().unwrap_or_default().max(backoff));
             slot.failures_in_a_row = slot.failures_in_a_row.saturating_add(1);
         } else {
             slot.failures_in_a_row = 0;
         }
-        (report, passage)
+        Ran { report, passage, checked }
     }
 
     /// Until then, a run can be dropped with nothing to finish or take back.
     pub fn has_begun_writing(&self, device: &DeviceId) -> bool {
-        self.writers.lock().contains(device)
+        self.slots.lock().get(device).is_some_and(|berth| berth.is_writing.load(Ordering::SeqCst))
     }
 
     /// Logs in and asks the device what it is, whatever its claims.
@@ -205,7 +235,6 @@ impl Engine {
     pub async fn forget(&self, device: &DeviceId) {
         self.hang_up(device).await;
         self.slots.lock().remove(device);
-        self.writers.lock().remove(device);
         self.twins.lock().forget(device);
     }
 
@@ -220,23 +249,23 @@ impl Engine {
         self.key.for_device(&device.name)
     }
 
-    fn slot(&self, device: &DeviceId) -> Arc<tokio::sync::Mutex<Slot>> {
+    fn slot(&self, device: &DeviceId) -> Arc<Berth> {
         Arc::clone(self.slots.lock().entry(device.clone()).or_default())
     }
 
     async fn run_in(
         &self,
-        slot: &mut Slot,
+        (slot, controls): (&mut Slot, Controls<'_>),
         (job, gate): (&Job, Option<&Gate>),
         store: &mut impl LedgerStore,
-    ) -> (Report, Option<Passage>) {
+    ) -> Ran {
         let books = Books::load(store, job.mode).await;
         // Links and sessions come and go with no change to the configuration.
         let is_watching = gate.and_then(|it| it.trial.as_ref()).is_some_and(|trial| trial.errand != Errand::Rest);
         if let Some(books) = books.as_ref().ok().filter(|_| !is_watching)
-            && let Some(answer) = self.recall(slot, (job, gate), books.bytes.as_deref()).await
+            && let Some((report, passage)) = self.recall(slot, (job, gate), books.bytes.as_deref()).await
         {
-            return answer;
+            return Ran { report, passage, checked: Vec::new() };
         }
         slot.memo = None;
 
@@ -247,9 +276,9 @@ impl Engine {
             slot.outlast_predecessor(job, &books.ledger).map(|()| books)
         }) {
             Ok(books) => books,
-            Err(failure) => return (unrecorded(job, &checked, Outcome::failed(failure)), None),
+            Err(failure) => return unrecorded(job, checked, &Outcome::failed(failure)),
         };
-        let mut sitting = Sitting { engine: self, slot, books, vault };
+        let mut sitting = Sitting { engine: self, controls, slot, books, vault };
         let ((mut report, mut outcome), passage) = match gate {
             Some(gate) => {
                 let (ran, passage) = sitting.behind(gate, job, &checked).await;
@@ -264,16 +293,16 @@ impl Engine {
         let Sitting { mut books, .. } = sitting;
         if let Err(failure) = books.keep().await {
             outcome.contact = Contact::Failed(failure);
-            return (unrecorded(job, &checked, outcome), None);
+            return unrecorded(job, checked, &outcome);
         }
 
         let until = next_expiry(job, &books.ledger);
         report.retry_after = time_until(until).into_iter().chain(outcome.retry_after()).min();
-        let answer = (report, passage);
-        if matches!(answer.0.contact, Contact::Reached(_)) && outcome.retry_after().is_none() && !is_watching {
-            slot.memo = Memo::of((job, gate), books.bytes.as_deref(), outcome.survey.reads, &answer, until);
+        if matches!(report.contact, Contact::Reached(_)) && outcome.retry_after().is_none() && !is_watching {
+            slot.memo =
+                Memo::of((job, gate), books.bytes.as_deref(), outcome.survey.reads, (&report, passage.as_ref()), until);
         }
-        answer
+        Ran { report, passage, checked }
     }
 
     /// A line to the switch that the ledger is about, which no older Device also is.
@@ -316,9 +345,9 @@ impl Engine {
 impl Slot {
     /// A reading cannot be trusted while a write from whoever held the Lease before may still land.
     fn outlast_predecessor(&mut self, job: &Job, ledger: &Ledger) -> Result<(), Failure> {
-        let idle = job.login.deadlines().idle;
-        if self.term != job.fence && job.fence.was_seized_within(idle) && ledger.has_pending() {
-            let message = format!("the last holder of the Lease left a write pending, which is given {idle:?} to end");
+        if self.term != job.fence && job.fence.doubt_left(job.login.deadlines().idle).is_some() && ledger.has_pending()
+        {
+            let message = "the last holder of the Lease left a write pending, which is given time to end";
             return Err(Failure::new(FailureKind::Busy, message));
         }
         self.term = job.fence.clone();
@@ -341,11 +370,11 @@ impl Slot {
     }
 }
 
-/// The report of a run whose ledger could not be read or stored.
-fn unrecorded(job: &Job, checked: &[Checked], outcome: Outcome) -> Report {
+/// A run whose ledger could not be read or stored.
+fn unrecorded(job: &Job, checked: Vec<Checked>, outcome: &Outcome) -> Ran {
     let mut ledger = Ledger::default();
-    let agenda = Agenda::new(job, checked, &mut ledger);
-    report(job, &agenda, &ledger, &outcome)
+    let agenda = Agenda::new(job, &checked, &mut ledger);
+    Ran { report: report(job, &agenda, &ledger, outcome), passage: None, checked }
 }
 
 fn with_link(line: Line) -> (Line, Link) {

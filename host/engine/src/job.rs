@@ -33,7 +33,7 @@ pub enum Approval {
 }
 
 /// One run on one device.
-#[derive(Clone, Hash)]
+#[derive(Clone)]
 pub struct Job {
     pub device: DeviceId,
     pub login: Login,

@@ -29,7 +29,7 @@ mod turnstile;
 mod twins;
 
 pub use books::blank_ledger;
-pub use engine::Engine;
+pub use engine::{Engine, Ran};
 pub use expectation::Expectation;
 pub use gate::{Backlog, Errand, Gate, Passage, Passes, Progress, Trial};
 pub use import::Imported;
@@ -37,7 +37,7 @@ pub use job::{Approval, DeviceId, Job, Mode};
 pub use linecard_intent::{Absentees, Checked};
 pub use linecard_transport::{Fence, Login};
 pub use lineup::{Lineup, LineupError, Provider};
-pub use lookout::{Alarm, Watch};
+pub use lookout::{Alarm, Tidings, Watch};
 pub use reading::Reading;
 pub use report::{Attempt, ClaimReport, Contact, Fallback, FamilyReport, Identity, Phase, Report};
 pub use review::{NativeRequests, Review, Showing};

@@ -29,7 +29,14 @@ const SETTLED: Duration = Duration::from_mins(1);
 const LONGEST_PAUSE: Duration = Duration::from_mins(15);
 
 /// Asks for a run of the device.
-pub type Alarm = Arc<dyn Fn() + Send + Sync>;
+pub type Alarm = Arc<dyn Fn(Tidings) + Send + Sync>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tidings {
+    Change,
+    /// For a while there was no stream, so a change may have gone unannounced. The device may well be dead.
+    Gap,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Watch {
@@ -126,7 +133,7 @@ impl Line {
         match subscribed.await {
             Ok((feed, stream)) => {
                 // What changed between the run's last read and now was not announced.
-                alarm();
+                alarm(Tidings::Gap);
                 let task = tokio::spawn(listen(stream, alarm, loss.clone(), scrubber.clone()));
                 self.lookout.held = Some((feed, AbortOnDropHandle::new(task), loss));
                 Watch::Live
@@ -174,7 +181,7 @@ async fn listen(mut stream: Announcements, alarm: Alarm, loss: Arc<Loss>, scrubb
     let tell = async {
         loop {
             news.notified().await;
-            alarm();
+            alarm(Tidings::Change);
             sleep(REST).await;
         }
     };
@@ -184,7 +191,7 @@ async fn listen(mut stream: Announcements, alarm: Alarm, loss: Arc<Loss>, scrubb
     };
     loss.get_or_init(|| transport_failure(&error, &scrubber));
     sleep(SPREAD.mul_f64(rand::random())).await;
-    alarm();
+    alarm(Tidings::Gap);
 }
 
 #[cfg(test)]

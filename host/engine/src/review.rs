@@ -7,7 +7,7 @@ use linecard_sandbox::{Device, Link};
 
 use crate::books::Books;
 use crate::line::Line;
-use crate::run::{Agenda, Run, report};
+use crate::run::{Agenda, Controls, Run, report};
 use crate::{Job, LedgerStore, Mode, Report, StoreError};
 
 pub(crate) type States = BTreeMap<String, Result<State, Failure>>;
@@ -89,7 +89,9 @@ impl Sighting {
         let mut books = Books::load(&mut store, Mode::Plan).await?;
         books.ledger = self.ledger;
         let agenda = Agenda::new(job, &self.checked, &mut books.ledger);
-        let run = Run::new(job, &agenda, (line, &link), &mut books, &mut self.vault, &|| ());
+        let (logins, is_writing) = Default::default();
+        let controls = Controls { logins: &logins, is_writing: &is_writing };
+        let run = Run::new(job, &agenda, (line, &link), &mut books, &mut self.vault, controls);
         let (outcome, requests) = run.preview(&self.states, showing).await;
         Ok(Review { report: report(job, &agenda, &books.ledger, &outcome), requests, observed })
     }

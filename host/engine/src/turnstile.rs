@@ -18,12 +18,14 @@ impl Turnstile {
         Self { gap: Duration::from_secs(1) / per_second.get(), next_turn: Mutex::default() }
     }
 
-    pub(crate) async fn pass(&self) {
+    /// Says whether it had to wait.
+    pub(crate) async fn pass(&self) -> bool {
         let now = Instant::now();
         let turn = self.book(now);
         if turn > now {
             tokio::time::sleep_until(turn).await;
         }
+        turn > now
     }
 
     fn book(&self, now: Instant) -> Instant {

@@ -79,7 +79,7 @@ fn typed<T: DeserializeOwned>(written: &Document) -> Result<T, Fault> {
     serde_path_to_error::deserialize(&written.0).map_err(|error| {
         let path = error.path().iter().map(|step| match step {
             Step::Seq { index } => Segment::Index(*index),
-            named => Segment::Member(named.to_string()),
+            named => Segment::Member(named.to_string().into()),
         });
         Fault::invalid(&Field::dotted("spec").extended(path), error.inner().to_string())
     })

@@ -50,10 +50,10 @@ impl SwitchIntent {
             [Segment::Member(section), rest @ ..] => (section, 0, rest),
             _ => return ("its intent".to_owned(), vec![&self.switch.id]),
         };
-        let entry = self.document.get(section).and_then(|entries| entries.get(at));
+        let entry = self.document.get(section.as_str()).and_then(|entries| entries.get(at));
         let key = ["name", "vni", "id", "address", "vrf"].into_iter().find_map(|key| entry?.get(key));
         let key = key.map(|key| format!("[{}]", key.to_string().trim_matches('"'))).unwrap_or_default();
-        let what = Field(vec![Segment::Member(format!("{section}{key}"))]).extended(rest.iter().cloned());
+        let what = Field(vec![Segment::Member(format!("{section}{key}").into())]).extended(rest.iter().cloned());
         let askers = self.askers.get(section.as_str()).and_then(|entries| entries.get(at));
         (what.to_string(), askers.into_iter().flatten().chain([&self.switch.id]).collect())
     }

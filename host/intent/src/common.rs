@@ -81,7 +81,7 @@ impl Fragment {
 
     /// Who wrote at a place, or nearest above it.
     pub fn source(&self, pointer: &str) -> Source {
-        let segment = |name: &str| name.parse().map_or_else(|_| Segment::Member(name.to_owned()), Segment::Index);
+        let segment = |name: &str| name.parse().map_or_else(|_| Segment::Member(name.into()), Segment::Index);
         let Source { origin, field } = self.sources.at(&pointer.split('/').skip(1).map(segment).collect::<Vec<_>>());
         Source { origin: origin.clone(), field: kinds::as_written(&origin.object, field) }
     }

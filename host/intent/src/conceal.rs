@@ -59,12 +59,12 @@ impl Concealer<'_> {
 
 fn leaf_at<'a>(document: &'a mut Value, path: &Path) -> Option<&'a mut Value> {
     path.0.iter().try_fold(document, |holder, step| {
-        let member = holder.get_mut(&step.name)?;
+        let member = holder.get_mut(step.name.as_str())?;
         if step.keys.is_empty() {
             return Some(member);
         }
         let has_keys =
-            |entry: &&mut Value| step.keys.iter().all(|(name, key)| entry.get(name) == Some(&key.to_value()));
+            |entry: &&mut Value| step.keys.iter().all(|(name, key)| entry.get(name.as_str()) == Some(&key.to_value()));
         member.as_array_mut()?.iter_mut().find(has_keys)
     })
 }
@@ -79,7 +79,7 @@ pub fn masked(value: &Value) -> Value {
 pub fn masked_path(path: &Path) -> Path {
     let mut path = path.clone();
     for (_, key) in path.0.iter_mut().flat_map(|step| &mut step.keys).filter(|(_, key)| matches!(key, Key::Sealed(_))) {
-        *key = Key::Text(MASK.to_owned());
+        *key = Key::Text(MASK.into());
     }
     path
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
+use smol_str::SmolStr;
 
 use crate::shape::Node;
 use crate::{Field, Fingerprint, Key, Path, Shape, Step};
@@ -10,19 +11,19 @@ use crate::{Field, Fingerprint, Key, Path, Shape, Step};
 /// The value of a list entry's own leaf is an object of its keys.
 pub type Leaves = BTreeMap<Path, Value>;
 
-pub(crate) type Keys = Vec<(String, Key)>;
+pub(crate) type Keys = Vec<(SmolStr, Key)>;
 
 /// The keys of a list entry, in the schema's order. Fails with the name of one that cannot be a key.
 pub(crate) fn keys_of<'a>(names: &'a [String], entry: &Value) -> Result<Keys, &'a str> {
     let key = |name: &'a String| {
         let value = entry.get(name)?;
-        Some(Key::from_value(value).map(|key| (name.clone(), key)).ok_or(name.as_str()))
+        Some(Key::from_value(value).map(|key| (name.into(), key)).ok_or(name.as_str()))
     };
     names.iter().filter_map(key).collect()
 }
 
 pub(crate) fn entry_value(keys: &Keys) -> Value {
-    keys.iter().map(|(name, key)| (name.clone(), key.to_value())).collect()
+    keys.iter().map(|(name, key)| (name.as_str(), key.to_value())).collect()
 }
 
 /// The members of `value`, when it is an object that the schema splits into leaves.
@@ -51,7 +52,7 @@ fn flatten_members(node: &Node, object: &Value, path: &Path, keys: &[String], le
                         continue;
                     };
                     let identity = entry_value(&keys);
-                    let path = path.join(Step { name: name.clone(), keys });
+                    let path = path.join(Step { name: name.into(), keys });
                     flatten_members(member.item(), entry, &path, &member.keys, leaves);
                     leaves.insert(path, identity);
                 }
@@ -78,14 +79,15 @@ fn assemble_members(leaves: &[(&[Step], &Value)], depth: usize) -> Map<String, V
         let Some(step) = steps.get(depth) else { continue };
         if !step.keys.is_empty() {
             let mut entry = assemble_members(branch, depth + 1);
-            entry.extend(step.keys.iter().map(|(name, key)| (name.clone(), key.to_value())));
-            if let Value::Array(entries) = members.entry(&step.name).or_insert_with(|| Value::Array(Vec::new())) {
+            entry.extend(step.keys.iter().map(|(name, key)| (name.to_string(), key.to_value())));
+            if let Value::Array(entries) = members.entry(step.name.as_str()).or_insert_with(|| Value::Array(Vec::new()))
+            {
                 entries.push(entry.into());
             }
         } else if steps.len() == depth + 1 {
-            members.insert(step.name.clone(), (*value).clone());
+            members.insert(step.name.to_string(), (*value).clone());
         } else {
-            members.insert(step.name.clone(), assemble_members(branch, depth + 1).into());
+            members.insert(step.name.to_string(), assemble_members(branch, depth + 1).into());
         }
     }
     members
@@ -100,12 +102,13 @@ pub(crate) fn inside<'a, T>(map: &'a BTreeMap<Path, T>, entry: &'a Path) -> impl
 pub fn locate(document: &Value, path: &Path, mut field: Field) -> Field {
     let mut value = Some(document);
     for step in &path.0 {
-        field = field.member(&step.name);
-        value = value.and_then(|value| value.get(&step.name));
+        field = field.member(step.name.clone());
+        value = value.and_then(|value| value.get(step.name.as_str()));
         if step.keys.is_empty() {
             continue;
         }
-        let has_keys = |entry: &Value| step.keys.iter().all(|(name, key)| entry.get(name) == Some(&key.to_value()));
+        let has_keys =
+            |entry: &Value| step.keys.iter().all(|(name, key)| entry.get(name.as_str()) == Some(&key.to_value()));
         let entries = value.and_then(Value::as_array).into_iter().flatten();
         let Some((index, entry)) = entries.enumerate().find(|(_, entry)| has_keys(entry)) else { break };
         (field, value) = (field.index(index), Some(entry));

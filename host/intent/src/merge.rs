@@ -91,8 +91,9 @@ pub(crate) fn merge_with_sources(
     Ok((FamilyIntent { document, leaves, digest }, merged.map(Sources)))
 }
 
+/// Ledgers, revisions and status store it, so it must never change.
 pub(crate) fn digest_of(leaves: &BTreeMap<Path, Leaf>) -> String {
-    digest(leaves.iter().map(|(path, leaf)| serde_json::json!([path, leaf.value]).to_string()))
+    digest(leaves.iter().map(|(path, leaf)| serde_json::to_string(&(path, &leaf.value)).unwrap_or_default()))
 }
 
 /// A short, stable digest of a sequence of texts.
@@ -133,7 +134,7 @@ fn overlay(
         (Some(members), _) => {
             let mut merged = if let Some(Content::Members(lower)) = lower { lower } else { BTreeMap::new() };
             for (name, member) in members {
-                let source = source.at(Segment::Member(name.clone()));
+                let source = source.at(Segment::Member(name.into()));
                 let tree = overlay(merged.remove(name), node.member_or_opaque(name), member, source, problems);
                 merged.extend(tree.map(|tree| (name.clone(), tree)));
             }
@@ -196,7 +197,7 @@ impl Tree {
     fn source_of(&self, place: &[Segment]) -> &Source {
         let Some((first, rest)) = place.split_first() else { return &self.source };
         let child = match (&self.content, first) {
-            (Content::Members(members), Segment::Member(name)) => members.get(name),
+            (Content::Members(members), Segment::Member(name)) => members.get(name.as_str()),
             (Content::Entries(entries), Segment::Index(index)) => in_order(entries).nth(*index),
             _ => None,
         };
@@ -211,7 +212,7 @@ impl Tree {
                 Content::Members(_) => tree.flatten_members(member, &path.join(Step::member(name)), &[], leaves),
                 Content::Entries(entries) if member.splits_into_entries() => {
                     for (keys, (_, entry)) in entries {
-                        let path = path.join(Step { name: name.clone(), keys: keys.clone() });
+                        let path = path.join(Step { name: name.into(), keys: keys.clone() });
                         entry.flatten_members(member.item(), &path, &member.keys, leaves);
                         leaves.insert(path, Leaf { value: entry_value(keys), source: entry.source.clone() });
                     }
@@ -222,5 +223,22 @@ impl Tree {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{ObjectName, Rank};
+
+    #[test]
+    fn the_digest_of_intent_is_the_same_in_every_release() {
+        let origin =
+            Origin { object: ObjectName::new("DeviceConfig", "a"), rank: Rank::Config, field: Field::default() };
+        let leaf = Leaf { value: "hall".into(), source: Source { origin: origin.into(), field: Field::default() } };
+        assert_eq!(
+            digest_of(&[("lamps[id=1].room".parse().unwrap(), leaf)].into()),
+            "b7fa206a4f720bdaeef4707b3ed1d134"
+        );
     }
 }

@@ -3,17 +3,19 @@
 use std::fmt::{self, Write as _};
 use std::str::{Chars, FromStr};
 
+use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use smol_str::SmolStr;
 
 use crate::vault::Fingerprint;
 
 /// The value of one key of a list entry.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(untagged)]
 pub enum Key {
     Number(i64),
-    Text(String),
+    Text(SmolStr),
     /// A key that is a secret, such as an SNMP community. Providers never see this form.
     Sealed(Fingerprint),
 }
@@ -22,7 +24,7 @@ impl Key {
     /// Reads a key from a document. Only text and whole numbers can be keys.
     pub fn from_value(value: &Value) -> Option<Self> {
         match value {
-            Value::String(text) => Some(Self::Text(text.clone())),
+            Value::String(text) => Some(Self::Text(text.into())),
             Value::Number(number) => number.as_i64().map(Self::Number),
             _ => Fingerprint::from_value(value).map(Self::Sealed),
         }
@@ -37,21 +39,31 @@ impl Key {
     }
 }
 
+/// The derived one tries each variant on a copy, and words an error for each that does not fit.
+impl<'de> Deserialize<'de> for Key {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_value(&Value::deserialize(deserializer)?)
+            .ok_or_else(|| de::Error::custom("a key is text, a whole number or a sealed secret"))
+    }
+}
+
 /// A member of an object and, when that member is a keyed list, one entry of it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Step {
-    pub name: String,
+    pub name: SmolStr,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub keys: Vec<(String, Key)>,
+    pub keys: Vec<(SmolStr, Key)>,
 }
 
 impl Step {
-    pub fn member(name: impl Into<String>) -> Self {
+    pub fn member(name: impl Into<SmolStr>) -> Self {
         Self { name: name.into(), keys: Vec::new() }
     }
 }
 
 /// Paths sort so that everything inside an entry directly follows that entry.
+///
+/// A run copies every leaf's path many times, so short names are held inline.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Path(pub Vec<Step>);
 
@@ -84,7 +96,7 @@ impl Path {
     /// fewer keys stands for every entry that has those, and `100` matches `"100"`.
     pub fn overlaps(&self, leaf: &Self) -> bool {
         self.0.iter().zip(&leaf.0).all(|(typed, actual)| {
-            let has = |(name, key): &(String, Key)| {
+            let has = |(name, key): &(SmolStr, Key)| {
                 actual.keys.iter().any(|(other_name, other)| name == other_name && same_text(key, other))
             };
             typed.name == actual.name && (actual.keys.is_empty() || typed.keys.iter().all(has))
@@ -151,7 +163,7 @@ impl FromStr for Path {
                     return Err(PathSyntaxError("a key has no name"));
                 }
                 let (value, after) = take_key_value(value)?;
-                step.keys.push((key.to_owned(), value));
+                step.keys.push((key.into(), value));
                 rest = after;
             }
             steps.push(step);
@@ -171,7 +183,7 @@ fn take_key_value(text: &str) -> Result<(Key, &str), PathSyntaxError> {
             '\\' => value.extend(take_escaped(&mut chars)),
             ']' => {
                 let number = value.parse().ok().filter(|number: &i64| number.to_string() == value);
-                return Ok((number.map_or(Key::Text(value), Key::Number), chars.as_str()));
+                return Ok((number.map_or(Key::Text(value.into()), Key::Number), chars.as_str()));
             }
             _ => value.push(c),
         }

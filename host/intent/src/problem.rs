@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 /// An object in the device's namespace, or a cluster-scoped one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ impl fmt::Display for ObjectName {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Segment {
-    Member(String),
+    Member(SmolStr),
     Index(usize),
 }
 
@@ -36,10 +37,10 @@ pub struct Field(pub Vec<Segment>);
 impl Field {
     /// A field from member names joined by dots.
     pub fn dotted(names: &str) -> Self {
-        Self(names.split('.').map(|name| Segment::Member(name.to_owned())).collect())
+        Self(names.split('.').map(|name| Segment::Member(name.into())).collect())
     }
 
-    pub fn member(&self, name: impl Into<String>) -> Self {
+    pub fn member(&self, name: impl Into<SmolStr>) -> Self {
         self.extended([Segment::Member(name.into())])
     }
 

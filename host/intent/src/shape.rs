@@ -70,7 +70,7 @@ impl Shape {
             if step.keys.is_empty() {
                 return Some(node).filter(|node| !node.splits_into_entries());
             }
-            let known = node.splits_into_entries() && step.keys.iter().all(|(name, _)| node.keys.contains(name));
+            let known = node.splits_into_entries() && step.keys.iter().all(|(name, _)| node.has_key(name));
             known.then(|| node.item())
         })
     }
@@ -85,7 +85,7 @@ impl Shape {
                 return Err(format!("{name:?} is another name for {proper:?}; write that here"));
             }
             for (key, _) in keys {
-                if !node.keys.contains(key) {
+                if !node.has_key(key) {
                     return Err(format!("{name:?} has no key {key:?}; its keys are {:?}", node.keys));
                 }
                 if node.item().member_or_opaque(key).secret {
@@ -166,6 +166,10 @@ impl Node {
 
     pub(crate) fn item(&self) -> &Self {
         self.items.as_deref().unwrap_or(&OPAQUE)
+    }
+
+    fn has_key(&self, name: &str) -> bool {
+        self.keys.iter().any(|key| key == name)
     }
 
     pub(crate) fn splits_into_entries(&self) -> bool {

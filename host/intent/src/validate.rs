@@ -1,10 +1,13 @@
 //! Checks a document against its JSON Schema, in words that quote no secret.
 
+use std::borrow::Cow;
+
 use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::paths::LocationSegment;
 use serde_json::Value;
 
+use crate::vault::holds_secret;
 use crate::{Segment, Shape, Vault, display};
 
 const MAX_FAULTS: usize = 50;
@@ -23,8 +26,8 @@ pub(crate) fn faults(shape: &Shape, sealed: &Value, vault: &Vault, extent: Exten
         Ok(validator) => validator,
         Err(error) => return vec![(Vec::new(), format!("the provider's schema cannot be used: {error}"))],
     };
-    let plain = match vault.unseal(sealed.clone()) {
-        Ok(plain) => plain,
+    let plain = match holds_secret(sealed).then(|| vault.unseal(sealed.clone())).transpose() {
+        Ok(plain) => plain.map_or(Cow::Borrowed(sealed), Cow::Owned),
         Err(error) => return vec![(Vec::new(), format!("{error}: it was written inline, and has since been edited"))],
     };
     let mut found: Vec<(Vec<Segment>, String)> = Vec::new();
@@ -62,7 +65,7 @@ fn most_telling<'a>(error: &'a ValidationError<'a>) -> &'a ValidationError<'a> {
 
 fn segment(segment: LocationSegment<'_>) -> Segment {
     match segment {
-        LocationSegment::Property(name) => Segment::Member(name.into_owned()),
+        LocationSegment::Property(name) => Segment::Member(name.into()),
         LocationSegment::Index(index) => Segment::Index(index),
     }
 }

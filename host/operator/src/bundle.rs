@@ -19,7 +19,6 @@ const WRITES_AT_ONCE: usize = 8;
 const RETRY_WHILE_BARRED: Duration = Duration::from_secs(15);
 
 pub(crate) async fn reconcile(cluster: Cluster, key: Key) -> Next {
-    cluster.cache.synced().await;
     let Some(stored) = cluster.cache.read().bundles.get(&key) else { return Ok(None) };
     let bundle = &stored.object;
     // Its configs are the garbage collector's, which may have been told to orphan them.

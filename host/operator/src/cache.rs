@@ -21,6 +21,7 @@ use linecard_api::{
     BundleSpec, ConfigSpec, DefaultsSpec, Device, DeviceGroupSpec, DevicePhase, DeviceSpec, InterfaceGroupSpec, Kind,
     OperationSpec, ProviderSpec, Role, RolloutSpec, TemplateSpec,
 };
+use linecard_engine::Tidings;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
 pub(crate) use self::reach::{Cached, Selects, Version, version};
@@ -67,6 +68,10 @@ pub(crate) struct World {
     lookups: HashMap<Key, HashSet<Key>>,
     /// The devices that a change has reached and no finished run has seen, each with a count of such changes.
     unvisited: HashMap<Key, u64>,
+    /// Listings that the API server forbids, as it does once a watched namespace and its roles are deleted.
+    forbidden: BTreeSet<Listing>,
+    /// Deleted Providers as they last were, until their run has seen them.
+    departed: HashMap<Key, Arc<linecard_api::Provider>>,
 }
 
 impl World {
@@ -85,9 +90,15 @@ struct Listing {
     kind: &'static str,
     /// None for the whole cluster.
     namespace: Option<String>,
+    /// Whether other namespaces can be served without it.
+    is_dispensable: bool,
 }
 
 impl Listing {
+    fn everywhere(kind: &'static str) -> Self {
+        Self { kind, namespace: None, is_dispensable: false }
+    }
+
     fn covers(&self, key: &Key) -> bool {
         key.kind == self.kind && self.namespace.as_ref().is_none_or(|namespace| *namespace == key.namespace)
     }
@@ -164,6 +175,16 @@ impl Cache {
         let _ = self.unlisted.subscribe().wait_for(BTreeSet::is_empty).await;
     }
 
+    /// Waits likewise, and says whether the picture of `namespace` is whole.
+    pub(crate) async fn sees(&self, namespace: &str) -> bool {
+        self.synced().await;
+        !self.read().forbidden.iter().any(|listing| listing.namespace.as_deref() == Some(namespace))
+    }
+
+    pub(crate) fn take_departed(&self, provider: &Key) -> Option<Arc<linecard_api::Provider>> {
+        self.world.write().departed.remove(provider)
+    }
+
     /// Has `device` run again when `object` is created, edited or deleted.
     pub(crate) fn record_lookup(&self, device: &Key, object: Key) {
         self.world.write().lookups.entry(device.clone()).or_default().insert(object);
@@ -223,6 +244,12 @@ impl Cache {
         for object in objects {
             self.file(&mut world, object.key(), Some(object));
         }
+        world.forbidden.remove(listing);
+        self.set_listed(listing, true);
+    }
+
+    fn do_without(&self, listing: &Listing) {
+        self.world.write().forbidden.insert(listing.clone());
         self.set_listed(listing, true);
     }
 
@@ -289,10 +316,16 @@ impl Cache {
         self.send(key, Cue::Change);
     }
 
-    /// For a device that says it has changed. Nothing in the cluster has.
-    pub(crate) fn alert(&self, device: Key) {
+    /// Like [`Self::wake`], but it does not go before drift checks. A whole site that dies must not hold up new intent.
+    pub(crate) fn remind(&self, key: Key) {
+        self.send(key, Cue::Reminder);
+    }
+
+    /// For news from a device. Nothing in the cluster has changed.
+    pub(crate) fn alert(&self, device: Key, tidings: Tidings) {
+        let cue = if tidings == Tidings::Change { Cue::Change } else { Cue::Reminder };
         // The queue is closed only when the operator is stopping.
-        let _ = self.devices.unbounded_send((device, Cue::Change));
+        let _ = self.devices.unbounded_send((device, cue));
     }
 
     fn send(&self, key: Key, cue: Cue) {

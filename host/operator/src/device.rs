@@ -33,6 +33,7 @@ use self::delegate::Pulse;
 pub(crate) use self::findings::Findings;
 pub(crate) use self::first_boot::{ClusterFleet, FirstBoot};
 use self::gate::Gatekeeper;
+use self::gather::Gathered;
 use self::lull::{Lull, Surroundings};
 use self::observe::Post;
 use self::prerequisites::Prerequisites;
@@ -106,7 +107,6 @@ impl Devices {
     }
 
     pub(crate) async fn reconcile(self: Arc<Self>, key: Key) -> Next {
-        self.cluster.cache.synced().await;
         if let Some(next) = self.glance(&key).await {
             return Ok(Some(next));
         }
@@ -152,6 +152,7 @@ impl Devices {
 
     /// What a run with `lineup` would do, writing nothing. None if the device's objects allow no run.
     pub(crate) async fn plan(&self, device: &Arc<Device>, lineup: Lineup) -> Option<Report> {
+        self.cluster.cache.sees(device.namespace()).await.then_some(())?;
         let configs = self.cluster.cache.read().configs_aimed_at(&Key::of(device));
         let visit = Some(Visit::new(self, device, configs)).filter(|_| !device.spec.agent)?;
         let job = visit.gather_for(lineup).await.ok()?.job;
@@ -282,12 +283,12 @@ impl<'a> Visit<'a> {
         self.settle_first_boot().await?;
 
         let is_first = self.devices.known.lock().get(&Key::of(self.device)).is_none_or(|it| it.inputs.is_none());
-        let gathered = self.gather().await?;
+        let mut gathered = self.gather().await?;
         let gate = self.keeper.gate(self.device);
         let mut ledger = ClusterLedger::new(cluster, self.device);
         let (Findings { mut report, passage, watch }, live, receipt) = match self.device.spec.agent {
             true => self.delegate(&gathered, gate).await?,
-            false => self.run_here(&gathered.job, gate, &mut ledger).await.map(|(found, live)| (found, live, None))?,
+            false => self.run_here(&mut gathered, gate, &mut ledger).await.map(|(found, live)| (found, live, None))?,
         };
         for problem in report.claims.iter_mut().flat_map(|claim| &mut claim.problems) {
             *problem = gathered.trail.restate(problem.clone());
@@ -305,15 +306,17 @@ impl<'a> Visit<'a> {
 
     async fn run_here(
         &self,
-        job: &Job,
+        Gathered { job, checked, .. }: &mut Gathered,
         gate: Option<Gate>,
         ledger: &mut ClusterLedger<'_>,
     ) -> Result<(Findings, Live), Halt> {
         self.recall_agent().await?;
         let Devices { cluster, engine, runs, .. } = self.devices;
         let (cache, key) = (cluster.cache.clone(), Key::of(self.device));
-        let alarm = (!self.device.spec.poll_only).then(|| Arc::new(move || cache.alert(key.clone())) as _);
-        let findings = Findings::of_a_run(engine, (job, gate.as_ref()), ledger, alarm).await;
+        let alarm =
+            (!self.device.spec.poll_only).then(|| Arc::new(move |tidings| cache.alert(key.clone(), tidings)) as _);
+        let findings;
+        (findings, *checked) = Findings::of_a_run(engine, (job, gate.as_ref()), ledger, alarm).await;
         runs.lock().count(&findings.report);
         let live = self.keep_observing(job, &findings.report);
         Ok((findings, live))

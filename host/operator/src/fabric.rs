@@ -95,7 +95,6 @@ impl Fabrics {
     }
 
     pub(crate) async fn reconcile(self: Arc<Self>, key: Key) -> Next {
-        self.cluster.cache.synced().await;
         let Some(scene) = Scene::of(&key.namespace, &self.cluster.cache.read()) else { return Ok(None) };
         match self.run(&key.namespace, &scene).await {
             Ok(next) => Ok(next),

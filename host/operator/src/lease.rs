@@ -66,11 +66,12 @@ impl Seat {
     async fn try_taking(&self, vigil: &mut Vigil) -> Result<Result<Term<'_>, String>, Error> {
         let (own, name) = (Identity::own(), self.name());
         let found = self.api.get_opt(name).await.map_err(Error::api("read", Lease::KIND, name))?;
-        let is_seized = match vigil.look(found.as_ref(), Instant::now()) {
-            Holding::Free => false,
-            Holding::Held(holder) | Holding::Lapsed(holder) if own.succeeds(&holder) => false,
+        let longest_wait = match vigil.look(found.as_ref(), Instant::now()) {
+            Holding::Free => Duration::ZERO,
+            // Its connections are closed, so only a request that has already arrived can still land.
+            Holding::Held(holder) | Holding::Lapsed(holder) if own.succeeds(&holder) => self.duration,
             Holding::Held(holder) => return Ok(Err(holder)),
-            Holding::Lapsed(_) => true,
+            Holding::Lapsed(_) => Duration::MAX,
         };
         let mut lease = found.clone().unwrap_or_else(|| Lease { metadata: self.metadata.clone(), spec: None });
         lease.metadata.labels.get_or_insert_default().extend(self.metadata.labels.clone().unwrap_or_default());
@@ -90,9 +91,7 @@ impl Seat {
         let lease = taken.map_err(Error::api("take", Lease::KIND, name))?;
         let fence = Fence::until(self.end_after(sent));
         log_renewal(&lease);
-        if is_seized {
-            fence.note_seized();
-        }
+        fence.note_seized(longest_wait);
         Ok(Ok(Term { seat: self, lease, fence, was_awaited: false }))
     }
 

@@ -11,7 +11,7 @@ use linecard_engine::{LedgerStore, StoreError};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
-use crate::cache::Version;
+use crate::cache::{Version, version};
 use crate::cluster::Cluster;
 
 /// In base64 this is well under the 1.5 MiB that etcd takes.
@@ -37,13 +37,13 @@ pub(crate) struct ClusterLedger<'a> {
 }
 
 struct Head {
-    resource_version: Option<String>,
+    version: Option<Version>,
     has_chunks: bool,
 }
 
 impl From<&DeviceLedger> for Head {
     fn from(head: &DeviceLedger) -> Self {
-        Self { resource_version: head.metadata.resource_version.clone(), has_chunks: !head.spec.chunks.is_empty() }
+        Self { version: version(&head.metadata), has_chunks: !head.spec.chunks.is_empty() }
     }
 }
 
@@ -54,7 +54,7 @@ impl<'a> ClusterLedger<'a> {
 
     /// Of the head, as last read or written.
     pub(crate) fn version(&self) -> Option<Version> {
-        self.head.as_ref()?.resource_version.as_ref()?.parse().ok()
+        self.head.as_ref()?.version
     }
 
     /// Makes one if there is none.
@@ -113,7 +113,7 @@ impl LedgerStore for ClusterLedger<'_> {
         }
         let written = match &self.head {
             Some(last) => {
-                head.metadata.resource_version.clone_from(&last.resource_version);
+                head.metadata.resource_version = last.version.map(|it| it.to_string());
                 self.cluster.replace(&head).await?
             }
             None => self.cluster.create(&head).await?,

@@ -37,6 +37,7 @@ pub mod telemetry;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::sync::Arc;
+use std::time::Duration;
 
 use kube::Client;
 use linecard_api::Interval;
@@ -59,6 +60,7 @@ const BUNDLES_AT_ONCE: usize = 4;
 const FABRICS_AT_ONCE: usize = 2;
 const OPERATIONS_AT_ONCE: usize = 8;
 const PROVIDERS_AT_ONCE: usize = 8;
+const RETRY_UNSEEN: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
@@ -134,21 +136,22 @@ async fn serve(options: Options, client: Client, telemetry: &Telemetry, stop: &C
     let controllers = async {
         tokio::join!(
             async { runs.await.unwrap_or_else(|crash| tracing::error!("{}", Error::Crashed(crash))) },
-            queue::serve(work.observations, at_once, stop, |key| unless_stopped(
-                stop.clone(),
-                || false,
-                devices.clone().observe(key)
+            queue::serve(work.observations, at_once, stop, |key| droppable(stop, devices.clone().observe(key))),
+            queue::serve(work.operations, OPERATIONS_AT_ONCE, stop, |key| {
+                droppable(stop, if_seen(cluster.cache.clone(), key.clone(), devices.clone().operate(key)))
+            }),
+            queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| droppable(
+                stop,
+                providers.clone().reconcile(key)
             )),
-            queue::serve(work.operations, OPERATIONS_AT_ONCE, stop, |key| devices.clone().operate(key)),
-            queue::serve(work.providers, PROVIDERS_AT_ONCE, stop, |key| providers.clone().reconcile(key)),
             queue::serve(work.bundles, BUNDLES_AT_ONCE, stop, |key| {
-                fleet_wide(cluster.charge.clone(), bundle::reconcile(cluster.clone(), key))
+                fleet_wide(cluster.clone(), key.clone(), bundle::reconcile(cluster.clone(), key))
             }),
             queue::serve(work.fabrics, FABRICS_AT_ONCE, stop, |key| {
-                fleet_wide(cluster.charge.clone(), fabrics.clone().reconcile(key))
+                fleet_wide(cluster.clone(), key.clone(), fabrics.clone().reconcile(key))
             }),
             queue::serve(work.rollouts, 1, stop, |key| {
-                fleet_wide(cluster.charge.clone(), rollout::reconcile(cluster.clone(), key))
+                fleet_wide(cluster.clone(), key.clone(), rollout::reconcile(cluster.clone(), key))
             }),
         );
         devices.close().await;
@@ -172,12 +175,23 @@ async fn serve_devices(
     let _stop = stop.clone().drop_guard();
     let is_lost = |device: &Key| cache.is_unreachable(device);
     let run = |key: Key| {
-        let (devices, run) = (devices.clone(), devices.clone().reconcile(key.clone()));
+        let (devices, run) =
+            (devices.clone(), if_seen(cache.clone(), key.clone(), devices.clone().reconcile(key.clone())));
         unless_stopped(stop.clone(), move || devices.has_begun_writing(&key), run)
     };
     queue::serve_warily(changes, at_once, &stop, is_lost, run).await;
 }
 
-async fn fleet_wide(charge: Arc<Charge>, run: impl Future<Output = Next>) -> Next {
-    if charge.leads_fleet() { run.await } else { Ok(None) }
+/// For work that writes no device, and so need not hold up a stop.
+fn droppable<F: Future<Output = Next>>(stop: &CancellationToken, run: F) -> impl Future<Output = Next> + use<F> {
+    unless_stopped(stop.clone(), || false, run)
+}
+
+async fn fleet_wide(cluster: Cluster, key: Key, run: impl Future<Output = Next>) -> Next {
+    if cluster.charge.leads_fleet() { if_seen(cluster.cache, key, run).await } else { Ok(None) }
+}
+
+/// With part of a namespace out of sight, intent would seem to have gone.
+async fn if_seen(cache: Arc<Cache>, key: Key, run: impl Future<Output = Next>) -> Next {
+    if cache.sees(&key.namespace).await { run.await } else { Ok(Some(RETRY_UNSEEN)) }
 }

@@ -156,9 +156,40 @@ impl Providers {
         Ok(lineup)
     }
 
+    /// A Provider's approvals go with it, and only the leader of shard 0 has judged its deletion.
+    fn clear_after(&self, departed: &linecard_api::Provider) {
+        let (spec, digest) = (&departed.spec, serving(departed).map(|version| version.digest.as_str()));
+        let code = self
+            .loaded
+            .read()
+            .get(departed.name())
+            .into_iter()
+            .flatten()
+            .find(|it| Some(it.digest()) == digest)
+            .cloned();
+        let Some(code) = code else { return };
+        let devices: Vec<_> = self.cache.read().devices.all().map(|stored| stored.object.clone()).collect();
+        let mut cleared: HashMap<BTreeSet<String>, HashSet<Key>> = HashMap::new();
+        for device in devices.iter().filter(|device| spec.device_selector.matches(device.labels())) {
+            let Ok(after) = self.lineup(device) else { continue };
+            let before = Lineup::assemble(&device.spec.platform, after.providers().chain([&code]).cloned()).ok();
+            let mut heirs = newcomers(before.as_ref(), &after);
+            heirs.retain(|heir| spec.promotion == Promotion::Immediate || spec.approved_digests.contains(heir));
+            cleared.entry(heirs).or_default().insert(Key::of(device));
+        }
+        cleared.into_iter().for_each(|(digests, devices)| self.clear(digests, devices));
+    }
+
     fn clear(&self, digests: BTreeSet<String>, devices: HashSet<Key>) {
         self.clearances.lock().push(Clearance { digests, devices, given: Instant::now() });
     }
+}
+
+/// The components that serve a family `after` that another served `before`.
+fn newcomers(before: Option<&Lineup>, after: &Lineup) -> BTreeSet<String> {
+    let digest = |lineup: &Lineup, family| lineup.provider_of(family).map(Provider::digest).map(str::to_owned);
+    let is_new = |family, new: &String| before.and_then(|before| digest(before, family)).as_ref() != Some(new);
+    after.schemas().filter_map(|(family, _)| digest(after, family).filter(|new| is_new(family, new))).collect()
 }
 
 fn serving(provider: &linecard_api::Provider) -> Option<&ProviderVersion> {

@@ -34,7 +34,6 @@ pub(crate) fn policy_of(world: &World, device: &Device) -> Option<Arc<Policy>> {
 
 /// Runs for one policy at a time, so that two never admit the halves of one pair.
 pub(crate) async fn reconcile(cluster: Cluster, key: Key) -> Next {
-    cluster.cache.synced().await;
     let now = Timestamp::now();
     let Some(policy) = cluster.cache.read().rollouts.get(&key) else { return Ok(None) };
     let fleet = Fleet::of(&policy.object, &cluster.cache.read());

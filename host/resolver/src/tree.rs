@@ -47,7 +47,7 @@ impl Node {
             }
             Value::Object(members) if !is_marker(members) => {
                 let present = members.iter().filter(|(_, member)| !member.is_null());
-                Body::Map(present.map(|(name, it)| (name.clone(), child(it, Segment::Member(name.clone())))).collect())
+                Body::Map(present.map(|(name, it)| (name.clone(), child(it, Segment::Member(name.into())))).collect())
             }
             leaf => Body::Leaf(leaf.clone()),
         };

@@ -19,7 +19,31 @@ pub struct Facts {
     pub release: Option<String>,
     pub model: Option<String>,
     pub serial: Option<String>,
-    pub details: Value,
+    pub details: Details,
+}
+
+/// A document that only its provider reads. Every session keeps one, so it is held as text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "Value", into = "Value")]
+pub struct Details(pub(crate) Box<str>);
+
+impl Default for Details {
+    fn default() -> Self {
+        Value::Null.into()
+    }
+}
+
+impl From<Value> for Details {
+    fn from(document: Value) -> Self {
+        Self(document.to_string().into())
+    }
+}
+
+impl From<Details> for Value {
+    fn from(details: Details) -> Self {
+        // It was written from a value that had been parsed.
+        details.0.parse().unwrap_or_default()
+    }
 }
 
 /// A family's state after a write, and what still differs from the goal.

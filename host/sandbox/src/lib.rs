@@ -30,7 +30,7 @@ mod text;
 
 pub use component::Component;
 pub use description::{Description, Exports, Family, Role};
-pub use device::{Abilities, Device, Facts, Verdict};
+pub use device::{Abilities, Details, Device, Facts, Verdict};
 pub use digest::digest;
 pub use error::{CallError, LoadError, ProviderError, StartError, StopReason};
 pub use feed::Feed;

@@ -53,7 +53,7 @@ impl<'a> Lifter<'a> {
 
     pub(crate) fn facts(&mut self, facts: wit::Facts) -> Result<Facts, StopReason> {
         let fact = |fact: Option<String>| fact.map(|text| printable(&text).chars().take(MAX_FACT_CHARS).collect());
-        let details = self.document(&facts.details)?;
+        let details = self.document(&facts.details)?.into();
         Ok(Facts { release: fact(facts.release), model: fact(facts.model), serial: fact(facts.serial), details })
     }
 
@@ -147,9 +147,9 @@ fn path(steps: wit::Path) -> Result<Path, StopReason> {
         return Err(StopReason::BadResult(format!("a path has more than {MAX_PATH_STEPS} steps")));
     }
     let key = |key: wit::Key| match key.value {
-        wit::KeyValue::Text(text) => (key.name, Key::Text(text)),
-        wit::KeyValue::Number(number) => (key.name, Key::Number(number)),
+        wit::KeyValue::Text(text) => (key.name.into(), Key::Text(text.into())),
+        wit::KeyValue::Number(number) => (key.name.into(), Key::Number(number)),
     };
-    let step = |step: wit::Step| Step { name: step.name, keys: step.keys.into_iter().map(key).collect() };
+    let step = |step: wit::Step| Step { name: step.name.into(), keys: step.keys.into_iter().map(key).collect() };
     Ok(Path(steps.into_iter().map(step).collect()))
 }

@@ -16,7 +16,7 @@ pub(crate) fn device(device: &Device) -> wit::Device {
         release: device.facts.release.clone(),
         model: device.facts.model.clone(),
         serial: device.facts.serial.clone(),
-        details: document(&device.facts.details),
+        details: device.facts.details.0.to_string(),
     };
     wit::Device { address: device.address.clone(), username: device.username.clone(), facts }
 }
@@ -41,16 +41,16 @@ pub(crate) fn change(change: &Change) -> wit::Change {
 }
 
 fn path(path: &Path) -> wit::Path {
-    let step = |step: &Step| wit::Step { name: step.name.clone(), keys: step.keys.iter().map(key).collect() };
+    let step = |step: &Step| wit::Step { name: step.name.to_string(), keys: step.keys.iter().map(key).collect() };
     path.0.iter().map(step).collect()
 }
 
-fn key((name, key): &(String, Key)) -> wit::Key {
+fn key((name, key): &(impl ToString, Key)) -> wit::Key {
     let value = match key {
         Key::Number(number) => wit::KeyValue::Number(*number),
-        Key::Text(text) => wit::KeyValue::Text(text.clone()),
+        Key::Text(text) => wit::KeyValue::Text(text.to_string()),
         // Callers unseal keys first. One that they could not unseal names no entry.
         Key::Sealed(fingerprint) => wit::KeyValue::Text(fingerprint.to_string()),
     };
-    wit::Key { name: name.clone(), value }
+    wit::Key { name: name.to_string(), value }
 }

@@ -15,8 +15,8 @@ pub struct Fence(Option<Arc<Term>>);
 #[derive(Debug)]
 struct Term {
     until: Mutex<Instant>,
-    /// When it was taken from a writer that did not say it was done.
-    seized: Mutex<Option<Instant>>,
+    /// When it was taken over, and the longest to wait for the writer before.
+    seized: Mutex<Option<(Instant, Duration)>>,
 }
 
 impl Fence {
@@ -44,13 +44,14 @@ impl Fence {
         self.is_open().then_some(()).ok_or_else(closed)
     }
 
-    pub fn note_seized(&self) {
-        self.0.iter().for_each(|term| *term.seized.lock() = Some(Instant::now()));
+    pub fn note_seized(&self, longest_wait: Duration) {
+        self.0.iter().for_each(|term| *term.seized.lock() = Some((Instant::now(), longest_wait)));
     }
 
-    /// Whether a request of the writer before, if one may take this long, could still be under way.
-    pub fn was_seized_within(&self, time: Duration) -> bool {
-        self.0.as_ref().and_then(|term| *term.seized.lock()).is_some_and(|seized| seized.elapsed() < time)
+    /// For how long a request of the writer before, if one may take `time`, could still be under way.
+    pub fn doubt_left(&self, time: Duration) -> Option<Duration> {
+        let (seized, longest_wait) = (*self.0.as_ref()?.seized.lock())?;
+        time.min(longest_wait).checked_sub(seized.elapsed())
     }
 
     fn identity(&self) -> Option<*const Term> {

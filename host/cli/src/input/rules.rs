@@ -37,7 +37,7 @@ pub(super) fn check_spec(kind: &'static Kind, spec: &Value, faults: &mut Vec<Fau
     let validator = VALIDATORS.get(kind).filter(|_| !kind.is_typed()).and_then(|it| it.get_or_init(compile).as_ref());
     for error in validator.into_iter().flat_map(|validator| validator.iter_errors(spec)) {
         let path = error.instance_path().segments().map(|segment| match segment {
-            LocationSegment::Property(name) => Segment::Member(name.into_owned()),
+            LocationSegment::Property(name) => Segment::Member(name.into()),
             LocationSegment::Index(index) => Segment::Index(index),
         });
         faults.push(Fault::new(Field::dotted("spec").extended(path), error.masked_with("this value").to_string()));

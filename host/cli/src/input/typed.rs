@@ -40,7 +40,7 @@ pub(super) fn typed<T: DeserializeOwned>(value: Option<&Value>, member: &str, fa
 fn segment(segment: &serde_path_to_error::Segment) -> Option<Segment> {
     match segment {
         serde_path_to_error::Segment::Seq { index } => Some(Segment::Index(*index)),
-        serde_path_to_error::Segment::Map { key } => Some(Segment::Member(key.clone())),
+        serde_path_to_error::Segment::Map { key } => Some(Segment::Member(key.into())),
         _ => None,
     }
 }
@@ -49,15 +49,15 @@ fn segment(segment: &serde_path_to_error::Segment) -> Option<Segment> {
 fn as_written(root: &Field, path: &[Segment], taken_from_lists: &BTreeMap<Field, usize>) -> Field {
     path.iter().fold(root.clone(), |field, segment| match segment {
         Segment::Index(index) => field.index(index + taken_from_lists.get(&field).unwrap_or(&0)),
-        Segment::Member(name) => field.member(name),
+        Segment::Member(name) => field.member(name.clone()),
     })
 }
 
 fn take_out(value: &mut Value, path: &[Segment]) -> Option<Value> {
     match (value, path) {
-        (Value::Object(members), [Segment::Member(name)]) => members.remove(name),
+        (Value::Object(members), [Segment::Member(name)]) => members.remove(name.as_str()),
         (Value::Array(items), [Segment::Index(index)]) => (*index < items.len()).then(|| items.remove(*index)),
-        (value, [Segment::Member(name), rest @ ..]) => take_out(value.get_mut(name)?, rest),
+        (value, [Segment::Member(name), rest @ ..]) => take_out(value.get_mut(name.as_str())?, rest),
         (value, [Segment::Index(index), rest @ ..]) => take_out(value.get_mut(index)?, rest),
         (_, []) => None,
     }

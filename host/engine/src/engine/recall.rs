@@ -14,8 +14,7 @@ impl Engine {
     #[tracing::instrument(name = "run", skip_all, fields(device = device.name))]
     pub async fn is_as_left(&self, device: &DeviceId) -> bool {
         let slot = self.slot(device);
-        let mut slot = slot.lock().await;
-        self.writers.lock().remove(device);
+        let mut slot = slot.lock_for_a_run().await;
         let Some(memo) = slot.memo.take().filter(|memo| memo.until.is_none()) else { return false };
         let Some(line) = slot.line.take_if(|line| !line.lookout.has_lost_its_stream()) else { return false };
         let is_same = line.connection.is_open().await && self.bears_out(device, &memo, &line.connection.link()).await;

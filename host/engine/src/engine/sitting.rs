@@ -4,11 +4,12 @@ use linecard_intent::{Checked, FailureKind, Vault};
 
 use super::{Engine, Slot};
 use crate::books::Books;
-use crate::run::{Agenda, NewIntent, Outcome, Run, report};
+use crate::run::{Agenda, Controls, NewIntent, Outcome, Run, report};
 use crate::{Contact, Job, LedgerStore, Report};
 
 pub(super) struct Sitting<'a, 'b, S> {
     pub(super) engine: &'a Engine,
+    pub(super) controls: Controls<'a>,
     pub(super) slot: &'a mut Slot,
     pub(super) books: Books<'b, S>,
     pub(super) vault: Vault,
@@ -29,7 +30,7 @@ impl<S: LedgerStore> Sitting<'_, '_, S> {
     }
 
     async fn visit<'j>(&mut self, job: &'j Job, checked: &'j [Checked], agenda: &mut Agenda<'j>) -> Outcome {
-        let Self { engine, slot, books, vault } = self;
+        let Self { engine, controls, slot, books, vault } = self;
         let mut kept = slot.take_line(job).await;
         loop {
             let reused = kept.is_some();
@@ -41,8 +42,7 @@ impl<S: LedgerStore> Sitting<'_, '_, S> {
                     if books.ledger.serial != serial {
                         *agenda = Agenda::new(job, checked, &mut books.ledger).with(agenda.new_intent);
                     }
-                    let before_writing = || _ = engine.writers.lock().insert(job.device.clone());
-                    let run = Run::new(job, agenda, (&line, &link), books, vault, &before_writing);
+                    let run = Run::new(job, agenda, (&line, &link), books, vault, *controls);
                     let mut outcome = run.carry_out().await;
                     if let Err(failure) = slot.dialler.check(job, &line, vault.scrubber()) {
                         outcome.contact = Contact::Failed(failure);

@@ -14,6 +14,7 @@ mod transaction;
 mod write;
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -32,6 +33,7 @@ use crate::connection::{Step, transport_failure};
 use crate::crew::{Crew, call, is_busy, provider_failure};
 use crate::line::Line;
 use crate::patience::Patience;
+use crate::turnstile::Turnstile;
 use crate::{Contact, Job, LedgerStore, Mode};
 
 const RETRY_PASSING_FAILURE_AFTER: Duration = Duration::from_secs(10);
@@ -66,6 +68,19 @@ impl Outcome {
     }
 }
 
+/// What a run shares with the engine around it.
+#[derive(Clone, Copy)]
+pub(crate) struct Controls<'a> {
+    pub(crate) logins: &'a Turnstile,
+    pub(crate) is_writing: &'a AtomicBool,
+}
+
+impl Controls<'_> {
+    fn note_writing(self) {
+        self.is_writing.store(true, Ordering::SeqCst);
+    }
+}
+
 pub(crate) struct Run<'r, 'b, S> {
     job: &'r Job,
     agenda: &'r Agenda<'r>,
@@ -73,7 +88,7 @@ pub(crate) struct Run<'r, 'b, S> {
     link: &'r Link,
     books: &'r mut Books<'b, S>,
     vault: &'r mut Vault,
-    before_writing: &'r (dyn Fn() + Sync),
+    controls: Controls<'r>,
     crew: Crew,
     tally: Tally,
     locked: bool,
@@ -90,24 +105,11 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
         (line, link): (&'r Line, &'r Link),
         books: &'r mut Books<'b, S>,
         vault: &'r mut Vault,
-        before_writing: &'r (dyn Fn() + Sync),
+        controls: Controls<'r>,
     ) -> Self {
         let crew = Crew::new(Some(link.clone()), vault.scrubber().clone());
         let (tally, apart) = Default::default();
-        Self {
-            job,
-            agenda,
-            line,
-            link,
-            books,
-            vault,
-            before_writing,
-            crew,
-            tally,
-            locked: false,
-            apart,
-            patience: None,
-        }
+        Self { job, agenda, line, link, books, vault, controls, crew, tally, locked: false, apart, patience: None }
     }
 
     pub(crate) async fn carry_out(mut self) -> Outcome {
@@ -130,16 +132,24 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
 
     async fn converge(&mut self) -> Result<(States, Survey), Failure> {
         self.outlast_timer().await?;
+        let (mut last, mut may_log_in) = (None::<(States, Survey)>, false);
         loop {
             self.link.take_reads();
             let states = self.fetch().await?;
-            let survey = self.survey(&states).await;
+            let calm = last.map(|(then, survey)| survey.into_calm(&then, &states)).unwrap_or_default();
+            let survey = self.survey(&states, calm).await;
             let batch = next_batch(&survey.plans, &self.agenda.parties, &self.apart);
             let Some(batch) = batch.filter(|_| self.job.mode == Mode::Apply) else { return Ok((states, survey)) };
-            if self.locked || self.lock(&survey).await? {
-                (self.before_writing)();
+            // A change under a timer is proved by a fresh login. Its turn is awaited here, where no timer runs yet.
+            let needs_turn = batch.transaction.is_some() && self.line.abilities.rollback_timer && !may_log_in;
+            let is_stale = needs_turn && self.controls.logins.pass().await;
+            may_log_in |= needs_turn;
+            if !is_stale && (self.locked || self.lock(&survey).await?) {
+                may_log_in = false;
+                self.controls.note_writing();
                 self.write(&survey, &batch).await?;
             }
+            last = Some((states, survey));
         }
     }
 
@@ -191,7 +201,7 @@ impl<'r, 'b, S: LedgerStore> Run<'r, 'b, S> {
         if !due || held || self.job.mode == Mode::Plan {
             return Ok(());
         }
-        (self.before_writing)();
+        self.controls.note_writing();
         let provider = self.job.lineup.platform();
         let mut patience = Patience::new(self.job.login.deadlines().lock);
         loop {

@@ -3,7 +3,7 @@
 use linecard_intent::Fate;
 use linecard_intent::plan::{Write, next_batch};
 
-use super::survey::{States, Survey};
+use super::survey::{Calm, States, Survey};
 use super::write::Piece;
 use super::{Outcome, Run};
 use crate::{Contact, LedgerStore, NativeRequests, Showing};
@@ -11,7 +11,7 @@ use crate::{Contact, LedgerStore, NativeRequests, Showing};
 impl<S: LedgerStore> Run<'_, '_, S> {
     /// The run's link must be one that captures writes.
     pub(crate) async fn preview(mut self, states: &States, showing: Showing) -> (Outcome, Vec<NativeRequests>) {
-        let mut survey = self.survey(states).await;
+        let mut survey = self.survey(states, Calm::new()).await;
         let requests = match showing {
             Showing::Changes => Vec::new(),
             Showing::Requests => self.capture_all(&mut survey).await,

@@ -17,6 +17,9 @@ use crate::{Approval, LedgerStore, Provider};
 /// As providers gave them, secrets and all.
 pub(super) type States = BTreeMap<String, Result<State, Failure>>;
 
+/// Plans of the last pass that still stand, by family.
+pub(super) type Calm = BTreeMap<String, (FamilyPlan, Draft)>;
+
 #[derive(Default)]
 pub(crate) struct Survey {
     /// In dependency order.
@@ -62,9 +65,9 @@ impl<S: LedgerStore> Run<'_, '_, S> {
         Ok(answers)
     }
 
-    pub(super) async fn survey(&mut self, states: &States) -> Survey {
+    pub(super) async fn survey(&mut self, states: &States, calm: Calm) -> Survey {
         let mut ledger = std::mem::take(&mut self.books.ledger);
-        let survey = self.plan(self.agenda, states, &mut ledger).await;
+        let survey = self.plan(self.agenda, states, calm, &mut ledger).await;
         self.books.ledger = ledger;
         Survey { reads: self.link.take_reads(), ..survey }
     }
@@ -79,12 +82,17 @@ impl<S: LedgerStore> Run<'_, '_, S> {
         let checked: Vec<Checked> = self.agenda.parties.iter().map(|party| party.intent.clone()).collect();
         let mut ledger = self.books.ledger.clone();
         let agenda = Agenda::of(&claims, self.job, &checked, &mut ledger);
-        self.plan(&agenda, states, &mut ledger).await
+        self.plan(&agenda, states, Calm::new(), &mut ledger).await
     }
 
-    async fn plan(&mut self, agenda: &Agenda<'_>, states: &States, ledger: &mut Ledger) -> Survey {
+    async fn plan(&mut self, agenda: &Agenda<'_>, states: &States, mut calm: Calm, ledger: &mut Ledger) -> Survey {
         let mut survey = Survey { unread: vec![BTreeMap::new(); agenda.parties.len()], ..Survey::default() };
         for family in self.job.lineup.families() {
+            if let Some((plan, draft)) = calm.remove(&family.name) {
+                survey.plans.push(plan);
+                survey.drafts.push(draft);
+                continue;
+            }
             let seats = agenda.seats_in(&family.name);
             let Some(state) = states.get(&family.name).filter(|_| !seats.is_empty()) else { continue };
             let (planned, failures) = match state {
@@ -217,6 +225,15 @@ pub(crate) fn any_busy<T>(answers: &[Result<T, CallError>]) -> bool {
 }
 
 impl Survey {
+    /// The plans that had nothing to do, of the families that read `now` as they did `then`.
+    pub(super) fn into_calm(self, then: &States, now: &States) -> Calm {
+        let stands = |(plan, _): &(FamilyPlan, Draft)| {
+            let is_read = self.unread.iter().all(|failures| !failures.contains_key(plan.family()));
+            is_read && plan.is_calm() && then.get(plan.family()) == now.get(plan.family())
+        };
+        self.plans.into_iter().zip(self.drafts).filter(stands).map(|it| (it.0.family().to_owned(), it)).collect()
+    }
+
     pub(super) fn plan(&self, family: &str) -> Option<&FamilyPlan> {
         self.plans.iter().find(|plan| plan.family() == family)
     }

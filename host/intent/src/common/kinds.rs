@@ -109,7 +109,7 @@ pub(super) fn as_written(object: &ObjectName, field: &Field) -> Field {
             Segment::Index(index) => (written.index(*index), &schema["items"]),
             Segment::Member(name) => match Section::members(schema).find(|(own, ..)| own == name) {
                 Some((_, name, member)) => (written.member(name), member),
-                None => (written.member(name), &Value::Null),
+                None => (written.member(name.clone()), &Value::Null),
             },
         };
     }

@@ -28,13 +28,20 @@ impl FamilyRecord {
         });
     }
 
+    /// Whether [`Self::mark_applied`] would change nothing, as is so for most leaves of most runs.
+    fn is_applied(&self, path: &Path, want: &Want, observed: &Observed) -> bool {
+        self.leaves.get(path).is_some_and(|entry| {
+            let is_settled = entry.pending.is_none() && !entry.contested && entry.seen.is(observed.get(path));
+            is_settled && entry.applied.as_ref() == Some(&want.value) && entry.owners.iter().eq(&want.owners)
+        })
+    }
+
     /// The entry for a wanted leaf. A new one remembers what the device holds now.
     fn claim(&mut self, path: &Path, want: &Want, observed: &Observed) -> &mut Entry {
-        let found = Reading::of(observed.get(path));
         let entry = self.leaves.entry(path.clone()).or_insert_with(|| Entry {
-            prior: found.clone(),
+            prior: Reading::of(observed.get(path)),
             prior_lacks: observed.hidden_in(path).cloned(),
-            seen: found,
+            seen: Reading::of(observed.get(path)),
             ..Entry::default()
         });
         entry.owners = want.owners.iter().cloned().collect();
@@ -65,7 +72,9 @@ impl FamilyPlan {
         for (path, want) in &self.aim.wanted {
             let decision = self.decision(path);
             if decision.is_none() && !want.seats.is_empty() {
-                record.mark_applied(path, want, &self.aim.observed);
+                if !record.is_applied(path, want, &self.aim.observed) {
+                    record.mark_applied(path, want, &self.aim.observed);
+                }
             } else if let Some(entry) = record.leaves.get_mut(path) {
                 entry.owners = want.owners.iter().cloned().collect();
                 entry.contested |= decision.is_some_and(|decision| decision.difference.fate == Fate::Contested);

@@ -106,6 +106,11 @@ impl FamilyPlan {
         &self.aim
     }
 
+    /// With nothing to write or let go of, it stands for as long as the family's state does.
+    pub fn is_calm(&self) -> bool {
+        self.decisions.is_empty() && self.aim.retiring.is_empty()
+    }
+
     pub fn conflicts(&self, seat: Seat) -> impl Iterator<Item = &Conflict> {
         self.aim.conflicts.iter().filter(move |(loser, _)| *loser == seat).map(|(_, conflict)| conflict)
     }

@@ -87,7 +87,7 @@ impl Party<'_> {
         let supports = |path: &Path| path.is_entry() || path.enclosing_entries().next().is_none();
         ledger.families.iter().any(|(family, record)| {
             let mut ours = record.leaves.iter().filter(|(_, entry)| entry.owners.contains(&self.claim.object));
-            ours.any(|(path, _)| supports(path) && !self.wants(family, path))
+            ours.any(|(path, _)| !self.wants(family, path) && supports(path))
         })
     }
 

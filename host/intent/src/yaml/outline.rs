@@ -249,7 +249,7 @@ impl Node {
 }
 
 fn member(name: &str) -> Segment {
-    Segment::Member(name.to_owned())
+    Segment::Member(name.into())
 }
 
 fn is_null(text: &str) -> bool {

@@ -122,8 +122,8 @@ impl<'a> Duty<'a> {
         let engine = self.engine.get_or_insert_with(|| Engine::new(FingerprintKey::new(key)));
         let alarm = self.agent.alarm.clone();
         let mut ledger = ClusterLedger::new(&self.agent.cluster, &device);
-        let alarm = (!device.spec.poll_only).then(|| Arc::new(move || alarm.notify_one()) as _);
-        let findings = Findings::of_a_run(engine, (&job, gate.as_ref()), &mut ledger, alarm).await;
+        let alarm = (!device.spec.poll_only).then(|| Arc::new(move |_| alarm.notify_one()) as _);
+        let (findings, _) = Findings::of_a_run(engine, (&job, gate.as_ref()), &mut ledger, alarm).await;
         self.agent.runs.lock().count(&findings.report);
         for (claim, attempt) in findings.report.claims.iter().filter_map(|it| Some((it, it.attempt.as_ref()?))) {
             let (families, failure) = (attempt.families.join(","), attempt.failure.as_ref().map(ToString::to_string));

@@ -242,6 +242,9 @@ impl Cached for ProviderSpec {
 
     /// Its own run wakes its devices, once its code is loaded. The others may have won or lost some.
     fn reach(world: &mut World, change: Reach<Stored<Self>>) -> Vec<Key> {
+        if let (Some(last), None) = (change.old, change.new) {
+            world.departed.insert(Key::of(&last.object), last.object.clone());
+        }
         let swapped = change.alters(|it| Some(&it.object.status.as_ref()?.serving.as_ref()?.digest));
         let all = change.objects().map(Key::of).chain(world.providers.keys().cloned());
         all.filter(|_| change.is_edit() || swapped).collect()

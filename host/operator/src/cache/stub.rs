@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use linecard_api::{DeviceConfig, Kind, Role, names};
+use linecard_api::{DeviceConfig, Kind, Role, controller_in, names};
 
 use super::reach::{Reach, Version, Watched, version};
 use super::{Cache, Key, Shelf, World};
@@ -29,12 +29,11 @@ impl Stub {
         let name =
             format!("{}{SEPARATOR}{}", config.map_or("", String::as_str), metadata.name.as_deref().unwrap_or(""));
         let number = metadata.annotations.as_ref().and_then(|all| all.get(names::NUMBER_ANNOTATION)?.parse().ok());
-        let owner = metadata.owner_references.iter().flatten().find(|owner| owner.controller == Some(true));
         Self {
             key: Key::new(kind.name, metadata.namespace.as_deref().unwrap_or(""), &name),
             version: version(metadata),
             number: number.unwrap_or_default(),
-            owner: owner.map(|owner| owner.uid.as_str().into()),
+            owner: controller_in(metadata).map(|owner| owner.uid.as_str().into()),
         }
     }
 

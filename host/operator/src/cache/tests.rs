@@ -45,10 +45,6 @@ fn labelled(mut device: linecard_api::Device, tier: &str) -> linecard_api::Devic
     device
 }
 
-fn everywhere(kind: &'static str) -> Listing {
-    Listing { kind, namespace: None }
-}
-
 fn tier(name: &str) -> Selector {
     Selector { match_labels: [("tier".to_owned(), name.to_owned())].into(), ..Selector::default() }
 }
@@ -105,7 +101,7 @@ fn a_secret_reaches_the_devices_that_asked_for_it() {
     assert_eq!(apply(&secret), NOTHING);
     secret.data = Some([("password".to_owned(), ByteString(b"new".to_vec()))].into());
     assert_eq!(apply(&secret), ["e"]);
-    bench.cache.relist::<Secret>(&everywhere(secret.key().kind), Vec::new());
+    bench.cache.relist::<Secret>(&Listing::everywhere(secret.key().kind), Vec::new());
     assert_eq!(bench.queued(), ["e"]);
 }
 
@@ -154,9 +150,9 @@ fn our_own_write_is_not_undone_by_a_slow_watch_and_revives_nothing() {
 #[test]
 fn nothing_runs_until_every_kind_is_listed() {
     let (cache, _work) = Cache::new();
-    ["Secret", "ConfigMap"].into_iter().for_each(|kind| cache.set_listed(&everywhere(kind), false));
-    cache.relist::<Secret>(&everywhere("Secret"), Vec::new());
+    ["Secret", "ConfigMap"].into_iter().for_each(|kind| cache.set_listed(&Listing::everywhere(kind), false));
+    cache.relist::<Secret>(&Listing::everywhere("Secret"), Vec::new());
     assert!(cache.synced().now_or_never().is_none());
-    cache.relist::<ConfigMap>(&everywhere("ConfigMap"), Vec::new());
+    cache.relist::<ConfigMap>(&Listing::everywhere("ConfigMap"), Vec::new());
     assert!(cache.synced().now_or_never().is_some());
 }

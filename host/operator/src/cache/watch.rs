@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::pin::pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::StreamExt;
 use k8s_openapi::NamespaceResourceScope;
@@ -29,6 +30,8 @@ use super::reach::{Cached, Watched};
 use super::{Cache, Definition, Listing, Stored, Stub};
 use crate::cluster::resource;
 
+const RETRY_FORBIDDEN: Duration = Duration::from_secs(30);
+
 /// None until the CRDs have been listed.
 type Definitions = Option<BTreeMap<&'static Kind, Definition>>;
 
@@ -47,9 +50,11 @@ pub(crate) struct Scope {
 impl Scope {
     fn listings(&self, kind: &'static str, more: Option<&String>) -> BTreeSet<Listing> {
         match self.namespaces.is_empty() {
-            true => [Listing { kind, namespace: None }].into(),
+            true => [Listing::everywhere(kind)].into(),
             false => {
-                self.namespaces.iter().chain(more).map(|it| Listing { kind, namespace: Some(it.clone()) }).collect()
+                let within =
+                    |it: &String| Listing { kind, namespace: Some(it.clone()), is_dispensable: *it != self.home };
+                self.namespaces.iter().chain(more).map(within).collect()
             }
         }
     }
@@ -126,7 +131,7 @@ impl Watches<'_> {
         for kind in role.kinds() {
             let listings = match kind.is_namespaced() {
                 true => self.scope.listings(kind.name, None),
-                false => [Listing { kind: kind.name, namespace: None }].into(),
+                false => [Listing::everywhere(kind.name)].into(),
             };
             for listing in listings {
                 self.cache.set_listed(&listing, false);
@@ -179,7 +184,8 @@ where
     K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
     T: Watched,
 {
-    let mut events = pin!(watch_api(api, config).default_backoff());
+    let start = || watch_api(api.clone(), config.clone()).default_backoff();
+    let mut events = pin!(start());
     let (mut listed, kind) = (Vec::new(), listing.kind);
     while let Some(event) = events.next().await {
         match event {
@@ -191,6 +197,16 @@ where
             // A CRD is listed a moment before it is served, and may never be if its names clash with another's.
             Err(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 404 => {
                 cache.set_listed(listing, true);
+            }
+            Err(
+                watcher::Error::InitialListFailed(kube::Error::Api(status))
+                | watcher::Error::WatchStartFailed(kube::Error::Api(status)),
+            ) if status.code == 403 && listing.is_dispensable => {
+                tracing::warn!("cannot watch {kind}, so its namespace is not served: {}", status.message);
+                cache.do_without(listing);
+                tokio::time::sleep(RETRY_FORBIDDEN).await;
+                // A watch that is only resumed never says that it has caught up.
+                events.set(start());
             }
             Err(watcher::Error::WatchError(status)) if status.code == 410 => tracing::debug!("listing {kind} again"),
             Err(error) => tracing::warn!("cannot watch {kind}: {error}"),

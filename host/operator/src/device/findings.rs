@@ -1,6 +1,6 @@
 //! One run of the engine, wherever it takes place.
 
-use linecard_engine::{Alarm, Engine, Gate, Job, LedgerStore, Passage, Report, Watch};
+use linecard_engine::{Alarm, Checked, Engine, Gate, Job, LedgerStore, Passage, Ran, Report, Watch};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -11,14 +11,14 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    /// Without an alarm, the device is only polled.
+    /// Without an alarm, the device is only polled. Also gives the intent that the run went by.
     pub(crate) async fn of_a_run(
         engine: &Engine,
         (job, gate): (&Job, Option<&Gate>),
         ledger: &mut impl LedgerStore,
         alarm: Option<Alarm>,
-    ) -> Self {
-        let (mut report, passage) = Box::pin(engine.run_behind(gate, job, ledger)).await;
+    ) -> (Self, Vec<Checked>) {
+        let Ran { mut report, passage, checked } = Box::pin(engine.run_behind(gate, job, ledger)).await;
         if job.claims.is_empty() {
             report.contact = engine.identify(job, ledger).await;
         }
@@ -32,7 +32,7 @@ impl Findings {
         if let Watch::Failed { retry_after, .. } = watch {
             report.retry_after = Some(report.retry_after.map_or(retry_after, |other| other.min(retry_after)));
         }
-        Self { report, passage, watch }
+        (Self { report, passage, watch }, checked)
     }
 
     pub(crate) fn has_attempts(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use linecard_api::{DeviceConfig, Kind};
-use linecard_engine::{Job, Lineup, Mode};
+use linecard_engine::{Checked, Job, Lineup, Mode};
 use linecard_intent::{Absentees, Claim, Field, ObjectName, Problem, Stage};
 use linecard_resolver::{Resolved, Trail, object_name, resolve};
 
@@ -16,6 +16,8 @@ use crate::status::{self, Obstacle};
 
 pub(super) struct Gathered {
     pub(super) job: Job,
+    /// The job's intent, once a run here has checked it.
+    pub(super) checked: Vec<Checked>,
     /// The defaults and groups behind each claim.
     pub(super) layers: BTreeMap<ObjectName, BTreeSet<String>>,
     /// What is wrong with the Device without stopping a login.
@@ -87,7 +89,7 @@ impl Visit<'_> {
             fence: self.fence.clone(),
             attended: false,
         };
-        Ok(Gathered { job, layers, problems, warnings, trail, kept_for })
+        Ok(Gathered { job, checked: Vec::new(), layers, problems, warnings, trail, kept_for })
     }
 
     /// As status lists them. A revision holds the leaves of layers that may since have been deleted.

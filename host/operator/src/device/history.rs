@@ -42,7 +42,7 @@ pub(super) async fn keep_revision(
         None => None,
     };
     let newest = stored.and_then(|it| ConfigRevision::from_stored(kind, it.metadata, &it.data).ok());
-    if !newest.is_some_and(|newest| is_revision_of(config, &newest.spec, digest)) {
+    if needs_revision(config, newest.as_ref(), digest) {
         revisions.push(add(cluster, &next_revision(config, &revisions, digest, intent.await)).await?);
     }
     let own = own(config, &revisions);
@@ -134,9 +134,10 @@ fn is_known_to_differ(config: &DeviceConfig, revision: &Stub, digest: &str) -> b
     shown.is_some_and(|(shown, its_digest)| shown.name == revision.name() && its_digest != digest)
 }
 
-fn is_revision_of(config: &DeviceConfig, revision: &RevisionSpec, digest: &str) -> bool {
+/// For new intent, and once for a rollback.
+fn needs_revision(config: &DeviceConfig, newest: Option<&ConfigRevision>, digest: &str) -> bool {
     let pinned = &config.spec.rollback_to;
-    revision.digest == digest && (pinned.is_none() || revision.rollback_of == *pinned)
+    newest.is_none_or(|it| it.spec.digest != digest || (pinned.is_some() && it.spec.rollback_of != *pinned))
 }
 
 fn next_revision(
@@ -189,7 +190,7 @@ mod tests {
 
     fn revise(config: &DeviceConfig, revisions: &mut Vec<ConfigRevision>, digest: &str) -> Option<String> {
         let newest = revisions.iter().rfind(|it| it.is_controlled_by(config));
-        if newest.is_some_and(|it| is_revision_of(config, &it.spec, digest)) {
+        if !needs_revision(config, newest, digest) {
             return None;
         }
         revisions.push(next_revision(config, &stubs(revisions), digest, Default::default()));

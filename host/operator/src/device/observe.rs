@@ -78,7 +78,7 @@ impl Devices {
         let mut posts = self.posts.lock();
         let Some(post) = posts.get_mut(&key) else { return Ok(None) };
         if is_lost || !live.shows_as(&post.live) {
-            self.cluster.cache.wake(key);
+            self.cluster.cache.remind(key);
         }
         post.live = live;
         Ok(Some(post.interval))

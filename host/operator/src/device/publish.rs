@@ -114,7 +114,9 @@ impl Visit<'_> {
         let applied = report.applied_digest.as_ref().filter(|_| !config.is_terminating() && keeps_history);
         if let Some(digest) = applied.filter(|digest| history::revision_is_due(config, digest)) {
             let model = if claim.model == linecard_intent::Model::Common { Model::Common } else { Model::Native };
-            let intent = async { (model, Document(self.devices.engine.snapshot(&gathered.job, claim).await)) };
+            let intent = async {
+                (model, Document(self.devices.engine.snapshot(&gathered.job, claim, &gathered.checked).await))
+            };
             let name = history::keep_revision(cluster, config, digest, intent).await.map_err(warn).ok();
             status.revision_digest = name.as_ref().map(|_| digest.clone());
             status.revision_ref = name.map(Reference::to);

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use linecard_api::{Device, DevicePhase};
-use linecard_engine::{ClaimReport, Contact, FamilyReport, Lineup, Provider, Report};
+use linecard_engine::{ClaimReport, Contact, FamilyReport, Lineup, Report};
 use linecard_intent::{Change, Fate, display};
 
-use super::{Providers, Swap, Unserved};
+use super::{Providers, Swap, Unserved, newcomers};
 use crate::cache::Key;
 use crate::device::Devices;
 
@@ -32,13 +32,8 @@ impl Reached {
         Key::of(&self.device)
     }
 
-    /// The components that would serve a family that another serves now.
     pub(super) fn newcomers(&self) -> BTreeSet<String> {
-        let digest = |lineup: &Lineup, family| lineup.provider_of(family).map(Provider::digest).map(str::to_owned);
-        let before = |family| self.before.as_ref().and_then(|before| digest(before, family));
-        let Some(after) = &self.after else { return BTreeSet::new() };
-        let families = after.schemas().map(|(family, _)| family);
-        families.filter_map(|family| digest(after, family).filter(|new| Some(new) != before(family).as_ref())).collect()
+        self.after.as_ref().map(|after| newcomers(self.before.as_ref(), after)).unwrap_or_default()
     }
 }
 

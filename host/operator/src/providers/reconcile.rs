@@ -66,6 +66,7 @@ impl Controller {
         cache.forget_lookups(&key);
         let memory = self.memories.lock().remove(&key);
         let Some(stored) = cache.read().providers.get(&key) else {
+            cache.take_departed(&key).inspect(|departed| self.providers.clear_after(departed));
             self.providers.unloadable.write().remove(&key.name);
             if self.providers.loaded.write().remove(&key.name).is_some() || memory.is_some() {
                 cache.wake_devices(|_| true);

@@ -106,7 +106,7 @@ impl Tenure {
         }
         // This includes any that another leader has deleted.
         if rival.is_none() && vigils.values_mut().any(|vigil| vigil.look(None, Instant::now()) != Holding::Free) {
-            fence.note_seized();
+            fence.note_seized(Duration::MAX);
         }
         Ok(rival)
     }

@@ -68,7 +68,7 @@ pub(crate) async fn perform(instance: &mut Instance, during: &str, mut stunt: Va
     match during {
         "normalize" => Ok(normal),
         "diff" => Ok(json!(instance.diff(device, &goal, &json!({})).await?[0].note)),
-        "probe" => Ok(instance.probe().await?.details),
+        "probe" => Ok(instance.probe().await?.details.into()),
         "fetch" => Ok(instance.fetch(device, &[goal.family], true).await?.remove(0)?.config["text"].take()),
         "verify" => Ok(instance.verify(device, &[goal], true).await?.remove(0)?.state.config["text"].take()),
         "get-abilities" => Ok(instance.abilities(device).await?.atomic.into()),

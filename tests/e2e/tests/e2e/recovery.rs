@@ -24,6 +24,7 @@ fn a_sigkill_in_mid_apply_leaves_no_lock_and_loses_no_ownership() {
     cluster.kill_operator();
     caught.iter().for_each(|(switch, _)| switch.is_tidy());
     cluster.start_operator(&[]);
+    until("the successor waits", || caught[1].1.status(), |status| status.message().contains("left a write pending"));
     for (switch, net) in &caught {
         net.reaches("InSync");
         assert_eq!(switch.vlans(), ["10 DATA", "20 VOICE"], "{net}");

@@ -74,8 +74,9 @@ impl Adoption {
         for step in [&source, &inline].into_iter().chain(&path.0) {
             pointer = self.reach(&pointer, step, is_own).ok_or_else(unspelt)?;
         }
-        let keys =
-            || path.0.last().into_iter().flat_map(|step| &step.keys).map(|(name, key)| (name.clone(), key.to_value()));
+        let keys = || {
+            path.0.last().into_iter().flat_map(|step| &step.keys).map(|(name, key)| (name.to_string(), key.to_value()))
+        };
         if is_own && !path.is_entry() {
             self.expect(&pointer);
         }
@@ -100,11 +101,12 @@ impl Adoption {
             return Some(pointer);
         }
         let entries = member.as_array()?;
-        let is_meant =
-            |entry: &Value| step.keys.iter().all(|(name, key)| entry.get(name).is_some_and(|it| is_key(it, key)));
+        let is_meant = |entry: &Value| {
+            step.keys.iter().all(|(name, key)| entry.get(name.as_str()).is_some_and(|it| is_key(it, key)))
+        };
         let Some(index) = entries.iter().position(is_meant) else {
             let entry = format!("{pointer}/{}", entries.len());
-            let keys = step.keys.iter().map(|(name, key)| (name.clone(), key.to_value()));
+            let keys = step.keys.iter().map(|(name, key)| (name.to_string(), key.to_value()));
             return (!must_exist).then(|| self.put("add", &entry, keys.collect())).map(|()| entry);
         };
         for (name, _) in &step.keys {

@@ -150,6 +150,26 @@ fn deleting_a_provider_is_held_if_what_takes_over_would_change_a_device() {
     net.reaches("InSync");
 }
 
+#[test]
+fn the_approval_of_a_deletion_counts_on_every_shard() {
+    let cluster = Cluster::alone();
+    cluster.kill_operator();
+    cluster.forget_leases();
+    let shards = ["--shard=0", "--shard=1"].map(|shard| cluster.replica(&["--shards=2", shard]));
+    let (provider, bundled) = standing_in(&cluster, "sharded");
+    let ready = || shards.iter().map(|it| it.metric(r#"linecard_devices{phase="Ready"}"#).unwrap_or_default());
+    let (mut greetings, had_before) = (Vec::new(), Vec::from_iter(ready()));
+    while greetings.len() < 4 || ready().zip(&had_before).any(|(now, before)| now <= *before) {
+        greetings.push(greeting(&cluster, &format!("sw{}", greetings.len())));
+    }
+
+    provider.edit(&format!("approvedDigests: ['{bundled}']")).delete().goes();
+    for (switch, net) in &greetings {
+        until_eq(|| switch.motd(), exec_banner(switch));
+        net.reaches("InSync");
+    }
+}
+
 /// After an upgrade, a ledger names code that is gone. Forcing a Provider out while no operator runs gives the same.
 #[test]
 fn new_bundled_code_holds_each_device_that_it_would_change() {

@@ -1,9 +1,4 @@
 # Generated from deploy/chart by `LINECARD_REWRITE=1 cargo test plain_manifests`.
-apiVersion: v1
-kind: Namespace
-metadata:
-  name: linecard-system
-  labels: {pod-security.kubernetes.io/enforce: restricted}
 ---
 # Source: linecard/templates/shards.yaml
 apiVersion: policy/v1

@@ -49,8 +49,10 @@ provisioning:
   port: 8081
   # Where switches find the Service, such as http://192.0.2.5.
   url: ""
-  # A Secret with tls.crt, tls.key and ca.crt, which turns HTTP into HTTPS.
+  # A Secret with tls.crt and tls.key, which turns HTTP into HTTPS. Restart the pods when it is renewed.
   tlsSecret: ""
+  # The key in that Secret of the authorities that switches are to trust. With "", they trust their own.
+  tlsCaKey: ca.crt
   # TFTP cannot pass through a Service. This puts the pods on the host's network, as root with no capability but
   # that of taking port 69. Only the privileged Pod Security level allows it.
   tftp: false

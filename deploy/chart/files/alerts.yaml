@@ -11,6 +11,11 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "{{ $value }} devices cannot be reached. `kubectl get devices -A` names them."}
+      - alert: LinecardDevicesFailing
+        expr: sum(linecard_devices{phase="Failed"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $value }} devices have failed, as on a rejected login or a new host key. `kubectl get devices -A` names them."}
       - alert: LinecardConfigsFailing
         expr: sum(linecard_configs{phase=~"Failed|Conflict"}) > 0
         for: 10m

@@ -69,9 +69,12 @@ spec:
             - --tftp-listen=0.0.0.0:69
             {{- end }}
             {{- if $boot.tlsSecret }}
+            {{- if not (hasPrefix "https://" $boot.url) }}{{ fail "with provisioning.tlsSecret, provisioning.url must be https" }}{{ end }}
             - --provision-cert=/tls/tls.crt
             - --provision-key=/tls/tls.key
-            - --provision-ca=/tls/ca.crt
+            {{- with $boot.tlsCaKey }}
+            - {{ print "--provision-ca=/tls/" . | quote }}
+            {{- end }}
             {{- end }}
             {{- end }}
           env:

@@ -6,24 +6,17 @@ use std::fs;
 use std::process::Command;
 
 use linecard_api::{Kind, Role};
-use linecard_e2e::{Arista, Cluster, Device, Manifest, Replica, block_on, chart, config, until, vlans};
+use linecard_e2e::{Arista, Cluster, Device, Fault, Manifest, Replica, block_on, chart, config, until, vlans};
 use linecard_test_support::{Daemon, free_port, repo_root, tool};
 use serde_json::{Value, json};
 
-const NAMESPACE: &str = "apiVersion: v1
-kind: Namespace
-metadata:
-  name: linecard-system
-  labels: {pod-security.kubernetes.io/enforce: restricted}
-";
 const BOOT: &str = "provisioning.enabled=true,provisioning.url=https://192.0.2.5,provisioning.tlsSecret=boot";
 
 #[test]
 fn the_plain_manifests_are_the_chart_with_its_defaults() {
     let rendered = chart::render("linecard", "linecard-system", &[]).succeeds(&[]);
-    let expected = format!(
-        "# Generated from deploy/chart by `LINECARD_REWRITE=1 cargo test plain_manifests`.\n{NAMESPACE}{rendered}"
-    );
+    let expected =
+        format!("# Generated from deploy/chart by `LINECARD_REWRITE=1 cargo test plain_manifests`.\n{rendered}");
     let file = repo_root().join("deploy/linecard.yaml");
     if std::env::var_os("LINECARD_REWRITE").is_some() {
         fs::write(&file, &expected).unwrap();
@@ -55,6 +48,8 @@ fn the_chart_passes_server_side_validation_at_the_restricted_level() {
     check(&[BOOT, "provisioning.tftp=true"]).exits(1, &["hostNetwork=true"]);
     chart::render("checked", "a", &["shard=2"]).exits(1, &["shard"]);
     chart::render("checked", "a", &["provisioning.enabled=true"]).exits(1, &["provisioning.url"]);
+    chart::render("checked", "a", &[BOOT, "provisioning.url=http://192.0.2.5"]).exits(1, &["must be https"]);
+    assert!(!chart::render("checked", "a", &[BOOT, "provisioning.tlsCaKey="]).succeeds(&[]).contains("provision-ca"));
 }
 
 #[test]
@@ -111,6 +106,38 @@ fn confined_to_some_namespaces_it_serves_those_and_uninstalling_changes_no_switc
 }
 
 #[test]
+fn a_namespace_whose_roles_have_gone_does_not_stop_the_others() {
+    let home = Cluster::alone();
+    home.kill_operator();
+    let [kept, lost] = [(); 2].map(|()| home.neighbour());
+    let watched = format!("watchNamespaces={{{},{}}}", kept.namespace(), lost.namespace());
+    let rendered = chart::render("partial", home.namespace(), &[&watched]).succeeds(&[]);
+    home.kubectl_anywhere("apply", &rendered).succeeds(&[]);
+    lost.kubectl(&["delete", "rolebindings", "--all"]).succeeds(&["deleted"]);
+    let account = format!("--as=system:serviceaccount:{}:partial", home.namespace());
+    until(
+        "the right has gone",
+        || lost.kubectl(&["auth", "can-i", "list", "secrets", &account]).stdout,
+        |it| it.starts_with("no"),
+    );
+    let [_switch, unseen] = [&kept, &lost].map(|cluster| {
+        cluster.apply(config("net", "sw1", &vlans(&["10 DATA"])));
+        cluster.switch("sw1")
+    });
+
+    let operator = Replica::start(&home.kubeconfig_of("partial"), &chart::arguments(&rendered, &[]));
+    kept.object("DeviceConfig", "net").reaches("InSync");
+    operator.says("so its namespace is not served");
+    assert_eq!(unseen.stats().logins, 0);
+    home.kubectl_anywhere("apply", &rendered).succeeds(&[]);
+    lost.object("DeviceConfig", "net").reaches("InSync");
+
+    operator.stop();
+    home.kubectl_anywhere("delete", &rendered).succeeds(&[]);
+    home.object("Secret", "linecard-fingerprint-key").delete().goes();
+}
+
+#[test]
 fn prometheus_takes_the_alerts_and_has_an_answer_for_each_panel() {
     let cluster = Cluster::alone();
     cluster.kill_operator();
@@ -144,6 +171,12 @@ fn prometheus_takes_the_alerts_and_has_an_answer_for_each_panel() {
     answers(r#"ALERTS{alertname="LinecardConfigsFailing"}"#);
     let dashboard: Value = find("ConfigMap")["data"]["linecard.json"].as_str().unwrap().parse().unwrap();
     dashboard["panels"].as_array().unwrap().iter().for_each(|it| answers(it["targets"][0]["expr"].as_str().unwrap()));
+    let stranger = cluster.switch("sw2");
+    stranger.inject(Fault::RejectLogins);
+    stranger.inject(Fault::PowerOff);
+    stranger.inject(Fault::PowerOn);
+    cluster.device("sw2").sync();
+    answers(r#"ALERTS{alertname="LinecardDevicesFailing"}"#);
     drop(switch);
     answers(r#"ALERTS{alertname="LinecardDevicesUnreachable"}"#);
 }

@@ -6,6 +6,11 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations: {summary: "No replica holds a shard's Lease, so its devices are neither checked nor written."}
+      - alert: LinecardNamespaceForbidden
+        expr: max by (namespace) (linecard_namespace_forbidden) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "The operator may not watch {{ $labels.namespace }}, so its devices are not checked and their status is stale."}
       - alert: LinecardDevicesUnreachable
         expr: sum(linecard_devices{phase="Unreachable"}) > 0
         for: 10m

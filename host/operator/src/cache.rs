@@ -79,6 +79,11 @@ impl World {
         self.unvisited.contains_key(device)
     }
 
+    /// Once for each kind that may not be watched there.
+    pub(crate) fn forbidden_namespaces(&self) -> impl Iterator<Item = &str> {
+        self.forbidden.iter().filter_map(|listing| listing.namespace.as_deref())
+    }
+
     pub(crate) fn configs_aimed_at(&self, device: &Key) -> Vec<Arc<Stored<ConfigSpec>>> {
         self.aimed.get(device).into_iter().flatten().filter_map(|config| self.configs.get(config)).collect()
     }
@@ -178,7 +183,7 @@ impl Cache {
     /// Waits likewise, and says whether the picture of `namespace` is whole.
     pub(crate) async fn sees(&self, namespace: &str) -> bool {
         self.synced().await;
-        !self.read().forbidden.iter().any(|listing| listing.namespace.as_deref() == Some(namespace))
+        !self.read().forbidden_namespaces().any(|it| it == namespace)
     }
 
     pub(crate) fn take_departed(&self, provider: &Key) -> Option<Arc<linecard_api::Provider>> {

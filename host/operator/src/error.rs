@@ -23,6 +23,8 @@ pub enum Error {
     NoSuchShard(u16, u16),
     #[error("Secret/{0} is not one that `linecard agent --manifests` made")]
     NotOrders(String),
+    #[error("namespace {0} is not served, as the operator may not watch it")]
+    Forbidden(String),
     #[error("this process no longer holds its Lease")]
     LeaseLost,
     #[error("a run crashed: {0}")]

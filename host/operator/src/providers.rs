@@ -123,9 +123,20 @@ impl Providers {
     }
 
     fn lineup_after(&self, device: &Device, swap: Option<Swap>) -> Result<Lineup, Unserved> {
-        let mut candidates = self.bundled.clone();
-        let (world, loaded) = (self.cache.read(), self.loaded.read());
-        for object in world.providers.all().map(|stored| &stored.object) {
+        let candidates = self.candidates(device, self.cache.read().providers.all().map(|it| &it.object), swap)?;
+        let platform = &device.spec.platform;
+        Ok(if swap.is_some() { Lineup::assemble(platform, candidates)? } else { self.shared(platform, candidates)? })
+    }
+
+    /// `objects` come in the order of their names, which breaks a tie in priority.
+    fn candidates<'a>(
+        &self,
+        device: &Device,
+        objects: impl IntoIterator<Item = &'a Arc<linecard_api::Provider>>,
+        swap: Option<Swap>,
+    ) -> Result<Vec<Provider>, Unserved> {
+        let (mut candidates, loaded) = (self.bundled.clone(), self.loaded.read());
+        for object in objects {
             if !object.spec.device_selector.matches(device.labels()) {
                 continue;
             }
@@ -139,8 +150,7 @@ impl Providers {
                 candidates.push(found.cloned().ok_or_else(missing)?);
             }
         }
-        let platform = &device.spec.platform;
-        Ok(if swap.is_some() { Lineup::assemble(platform, candidates)? } else { self.shared(platform, candidates)? })
+        Ok(candidates)
     }
 
     fn shared(&self, platform: &str, candidates: Vec<Provider>) -> Result<Lineup, LineupError> {
@@ -157,22 +167,17 @@ impl Providers {
     }
 
     /// A Provider's approvals go with it, and only the leader of shard 0 has judged its deletion.
-    fn clear_after(&self, departed: &linecard_api::Provider) {
-        let (spec, digest) = (&departed.spec, serving(departed).map(|version| version.digest.as_str()));
-        let code = self
-            .loaded
-            .read()
-            .get(departed.name())
-            .into_iter()
-            .flatten()
-            .find(|it| Some(it.digest()) == digest)
-            .cloned();
-        let Some(code) = code else { return };
+    fn clear_after(&self, departed: &Arc<linecard_api::Provider>) {
+        let spec = &departed.spec;
+        let mut objects: Vec<_> = self.cache.read().providers.all().map(|stored| stored.object.clone()).collect();
+        objects.insert(objects.partition_point(|it| it.name() < departed.name()), departed.clone());
         let devices: Vec<_> = self.cache.read().devices.all().map(|stored| stored.object.clone()).collect();
         let mut cleared: HashMap<BTreeSet<String>, HashSet<Key>> = HashMap::new();
         for device in devices.iter().filter(|device| spec.device_selector.matches(device.labels())) {
-            let Ok(after) = self.lineup(device) else { continue };
-            let before = Lineup::assemble(&device.spec.platform, after.providers().chain([&code]).cloned()).ok();
+            let (Ok(before), Ok(after)) = (self.candidates(device, &objects, None), self.lineup(device)) else {
+                continue;
+            };
+            let before = Lineup::assemble(&device.spec.platform, before).ok();
             let mut heirs = newcomers(before.as_ref(), &after);
             heirs.retain(|heir| spec.promotion == Promotion::Immediate || spec.approved_digests.contains(heir));
             cleared.entry(heirs).or_default().insert(Key::of(device));

@@ -125,6 +125,9 @@ impl Devices {
     }
 
     async fn day_zero(&self, device: &Device) -> Result<Result<DayZero, Problem>, Error> {
+        if !self.cluster.cache.sees(device.namespace()).await {
+            return Err(Error::Forbidden(device.namespace().to_owned()));
+        }
         let catalog = CachedCatalog::new(&self.cluster, device, &[]).await?;
         let transport = self.boot_provider(device).map(|provider| provider.component().description().transport);
         Ok(transport.and_then(|transport| DayZero::gather(device, transport, &catalog)))

@@ -13,6 +13,7 @@ impl Devices {
         let mut readings = Readings { is_leader: charge.is_leader(), runs, observations, ..Readings::default() };
         let count = |all: &mut BTreeMap<String, u64>, phase: String| *all.entry(phase).or_default() += 1;
         let world = self.cluster.cache.read();
+        readings.forbidden_namespaces = world.forbidden_namespaces().map(str::to_owned).collect();
         for device in world.devices.all().map(|it| &it.object).filter(|it| charge.fence_for(&Key::of(it)).is_open()) {
             count(
                 &mut readings.devices,

@@ -1,6 +1,6 @@
 //! Pure: the table of metrics, which a scrape and a push both go by.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,6 +19,7 @@ pub(crate) struct Readings {
     /// How many are in each phase.
     pub(crate) devices: BTreeMap<String, u64>,
     pub(crate) configs: BTreeMap<String, u64>,
+    pub(crate) forbidden_namespaces: BTreeSet<String>,
     pub(crate) runs: RunTotals,
     pub(crate) tasks: usize,
     pub(crate) observations: Vec<(Key, Arc<Observation>)>,
@@ -93,6 +94,12 @@ pub(super) fn all() -> Vec<Metric> {
             by_phase(&it.devices)
         }),
         Metric::new("configs", "The configs of those devices.", &["phase"], move |it| by_phase(&it.configs)),
+        Metric::new(
+            "namespace_forbidden",
+            "A namespace that is not served, for want of rights.",
+            &["namespace"],
+            |it| it.forbidden_namespaces.iter().map(|namespace| (vec![namespace.clone()], 1.0)).collect(),
+        ),
         Metric::new("runs_total", "Runs of the engine.", &["outcome"], move |it| by_outcome(it.runs.counts)),
         Metric::new("run_seconds_total", "Time spent in runs.", &["outcome"], move |it| by_outcome(it.runs.seconds)),
         Metric::new("device_boot_time_seconds", "When the device last started.", &["namespace", "device"], move |it| {

@@ -128,9 +128,11 @@ fn a_namespace_whose_roles_have_gone_does_not_stop_the_others() {
     let operator = Replica::start(&home.kubeconfig_of("partial"), &chart::arguments(&rendered, &[]));
     kept.object("DeviceConfig", "net").reaches("InSync");
     operator.says("so its namespace is not served");
-    assert_eq!(unseen.stats().logins, 0);
+    let forbidden = || operator.metric(&format!(r#"linecard_namespace_forbidden{{namespace="{}"}}"#, lost.namespace()));
+    assert_eq!((unseen.stats().logins, forbidden()), (0, Some(1.0)));
     home.kubectl_anywhere("apply", &rendered).succeeds(&[]);
     lost.object("DeviceConfig", "net").reaches("InSync");
+    assert_eq!(forbidden(), None);
 
     operator.stop();
     home.kubectl_anywhere("delete", &rendered).succeeds(&[]);

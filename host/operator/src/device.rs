@@ -25,7 +25,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use linecard_api::{ConfigSpec, Device, DeviceConfig, names};
-use linecard_engine::{Approval, DeviceId, Engine, Fence, Gate, Job, Lineup, Mode, Report};
+use linecard_engine::{Approval, Contact, DeviceId, Engine, Fence, Gate, Job, Lineup, Mode, Report};
 use linecard_intent::{ObjectName, Problem};
 use parking_lot::Mutex;
 
@@ -43,6 +43,7 @@ use crate::cluster::Cluster;
 use crate::ledger::ClusterLedger;
 use crate::providers::Providers;
 use crate::queue::Next;
+use crate::rollout::standing::NoPassage;
 use crate::status::live::Live;
 use crate::status::{self, Obstacle, notices};
 use crate::telemetry::RunTotals;
@@ -293,7 +294,12 @@ impl<'a> Visit<'a> {
         for problem in report.claims.iter_mut().flat_map(|claim| &mut claim.problems) {
             *problem = gathered.trail.restate(problem.clone());
         }
-        let found = passage.as_ref().ok_or_else(|| "its ledger is unavailable".to_owned());
+        let found = passage.as_ref().ok_or_else(|| {
+            NoPassage::Unrecorded(match &report.contact {
+                Contact::Failed(failure) => failure.to_string(),
+                _ => "its ledger is unavailable".to_owned(),
+            })
+        });
         let (standing, next_look) = self.keeper.standing(self.device, (&gathered.job.claims, &found), &cluster.cache);
         let shown = self.report(&gathered, &report, (&watch, &live, standing)).await?;
         self.acknowledge(receipt).await?;

@@ -46,7 +46,8 @@ impl Replica {
     #[track_caller]
     pub fn get(&self, path: &str) -> String {
         crate::use_ring();
-        let url = self.says("metrics are at ").replace("/metrics", path);
+        let line = self.says("metrics are at ");
+        let url = format!("{}{path}", line.split_once("/metrics").expect("the line has a URL").0);
         let client = reqwest::Client::builder().no_proxy().build().expect("a client can be made");
         block_on(async { client.get(url).send().await?.text().await }).expect("the process answers")
     }

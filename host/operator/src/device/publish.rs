@@ -18,6 +18,7 @@ use crate::Error;
 use crate::cache::{Key, Shelf, Stored, Version, version};
 use crate::cluster::Cluster;
 use crate::queue::Next;
+use crate::rollout::standing::NoPassage;
 use crate::status::device::Draft;
 use crate::status::live::Live;
 use crate::status::{self, Obstacle, notices};
@@ -64,8 +65,8 @@ impl Visit<'_> {
 
     pub(super) async fn report_obstacle(&self, obstacle: &Obstacle) -> Next {
         let now = Timestamp::now();
-        let (standing, next_look) =
-            self.keeper.standing(self.device, (&[], &Err(obstacle.to_string())), &self.cluster().cache);
+        let found = Err(NoPassage::Obstructed(obstacle.to_string()));
+        let (standing, next_look) = self.keeper.standing(self.device, (&[], &found), &self.cluster().cache);
         let draft = Draft::new(self.device, self.prerequisites.stage(), now).standing(standing);
         self.publish_device(draft.obstructed(obstacle)).await?;
         for config in self.configs() {

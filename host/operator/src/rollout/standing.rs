@@ -12,8 +12,16 @@ use crate::status::{clipped, counted, summary, whole_seconds};
 const LOOK_WHILE_IN_FLIGHT: Duration = Duration::from_secs(1);
 const LOOK_WHILE_SOAKING: Duration = Duration::from_secs(30);
 
-/// A run's passage, or why there was none.
-pub(crate) type Found<'a> = Result<&'a Passage, String>;
+pub(crate) type Found<'a> = Result<&'a Passage, NoPassage>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NoPassage {
+    #[error("{0}")]
+    Obstructed(String),
+    /// The ledger is unavailable, or not yet to be trusted. Only it can tell whether a change has begun.
+    #[error("{0}")]
+    Unrecorded(String),
+}
 
 /// For a device that has outlived its policy.
 pub(crate) fn without_policy(device: &Device, found: &Found) -> Option<DeviceRollout> {
@@ -45,13 +53,14 @@ impl Orders<'_> {
             Ok(_) => standing.unseen_since = None,
             Err(_) => standing.unseen_since = standing.unseen_since.or(Some(epoch)),
         }
-        let backlog = found.clone().map_or_else(Backlog::Unknown, |passage| passage.backlog.clone());
+        let backlog = found.as_ref().map_or_else(|why| Backlog::Unknown(why.to_string()), |it| it.backlog.clone());
         let errand = self.errand();
         let is_restored = matches!(errand, Some((_, Errand::Restore)));
         standing.settled = backlog == Backlog::Settled || (standing.settled && !is_restored);
         if let Some((ticket, errand)) = errand {
             match self.turn(&standing, (ticket, &errand), found, now) {
                 Some(turn) => standing.turn = Some(turn),
+                None if matches!(found, Err(NoPassage::Unrecorded(_))) => {}
                 None => standing.skipped = ticket,
             }
         }
@@ -88,7 +97,7 @@ impl Orders<'_> {
         }
     }
 
-    /// None if an admission came to nothing.
+    /// None if the admission is not known to have come to anything.
     fn turn(
         &self,
         standing: &DeviceRollout,
@@ -111,7 +120,7 @@ impl Orders<'_> {
         let condition = match progress {
             Ok(Some(progress)) => self.condition(progress, found),
             Ok(None) => Condition::Failed("what it was like before is no longer on record".to_owned()),
-            Err(why) => Condition::Unread(why.clone()),
+            Err(why) => Condition::Unread(why.to_string()),
         };
         match errand {
             Errand::Rest => return Some(turn),

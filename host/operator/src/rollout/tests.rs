@@ -16,6 +16,7 @@ use super::Policy;
 use super::advance::advance;
 use super::fleet::{Fleet, Member};
 use super::orders::Orders;
+use super::standing::NoPassage;
 use crate::fixtures::{NOW, device, object};
 
 const BAD: &str = "bad";
@@ -116,6 +117,18 @@ impl World {
         }
     }
 
+    fn miss(&mut self, index: usize, why: NoPassage) {
+        let (epoch, device) = (self.status().memory.epoch, &mut self.toys[index].device);
+        let standing = Orders::new(&self.policy, device, self.now).standing(&Err(why), epoch, self.now);
+        Arc::make_mut(device).status = Some(DeviceStatus { rollout: Some(standing), ..Default::default() });
+    }
+
+    fn admit_the_canary(&mut self) {
+        while self.status().in_flight.is_empty() {
+            self.step();
+        }
+    }
+
     fn step(&mut self) {
         self.now += self.dice.random_range(0..2).seconds();
         if self.dice.random_bool(0.8) {
@@ -159,6 +172,28 @@ fn in_any_order_and_with_reports_lost_each_device_is_written_once() {
         assert_eq!((status.phase, status.rollout, status.changed), (RolloutPhase::Complete, 1, 12), "seed {seed}");
         assert!(world.toys.iter().all(|toy| toy.writes == 1) && world.all_are(DeviceRolloutPhase::Current));
     }
+}
+
+#[test]
+fn a_change_whose_report_was_lost_is_still_judged_after_a_run_without_the_ledger() {
+    let mut world = World::new(0, 4, json!({"onFailure": "Restore"}));
+    world.toys[0].is_allergic = true;
+    world.edit(BAD);
+    world.admit_the_canary();
+    world.visit(0, false);
+    world.miss(0, NoPassage::Unrecorded("a write is pending".into()));
+    let status = world.settle();
+    assert_eq!((status.phase, status.failed, world.having(BAD)), (RolloutPhase::Halted, 1, 0));
+}
+
+#[test]
+fn a_device_that_cannot_run_gives_up_its_admission() {
+    let mut world = World::new(0, 4, json!({}));
+    world.edit("new");
+    world.admit_the_canary();
+    world.miss(0, NoPassage::Obstructed("it is paused".into()));
+    let standing = world.toys[0].device.status.as_ref().unwrap().rollout.as_ref().unwrap();
+    assert_eq!((standing.phase, standing.skipped), (DeviceRolloutPhase::Blocked, world.status().in_flight[0].ticket));
 }
 
 #[test]

@@ -19,6 +19,8 @@ from workload import Json
 
 # Each switch takes two of its process's files, and a process may have as few as 20,000.
 SWITCHES_IN_A_LAB = 5000
+# Left to itself, the API server grows by some 2 MiB for each device.
+API_SERVER_MEMORY = "8GiB"
 LONGEST_STANDSTILL_SECONDS = 300
 QUIET_SECONDS = 2
 
@@ -83,7 +85,8 @@ def lab(binaries: Path, count: int, device_spec: Json) -> Iterator[Lab]:
             folder = Path(temporary, str(index))
             devices = f"iosxe:sw{index}:{min(SWITCHES_IN_A_LAB, count - first)}"
             command: list[str | Path] = [program, "up", "--dir", folder, "--device", devices]
-            process = stack.enter_context(running(command + ["--cluster"] * (index == 0), folder.with_suffix(".log")))
+            command += ["--cluster"] * (index == 0)
+            process = stack.enter_context(running(command, folder.with_suffix(".log"), GOMEMLIMIT=API_SERVER_MEMORY))
             wait_for(process, (folder / "ready").exists)
             documents = list(yaml.load_all((folder / "devices.yaml").read_text(), yaml.CSafeLoader))
             for secret, device in zip(documents[::2], documents[1::2], strict=True):

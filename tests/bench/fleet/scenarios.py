@@ -52,13 +52,20 @@ def rename(site: Lab, names: list[str]) -> None:
     site.cluster.patch_all("DeviceConfig", names, setting(CHANGED_LEAF, "RENAMED"))
 
 
+def cost_of_starting(site: Lab) -> tuple[float, int]:
+    """The CPU seconds and KiB of an operator that sees no devices."""
+    with operator(site, "--watch-namespace=kube-public") as idle:
+        idle.settle()
+        return idle.cpu_seconds(), idle.memory_kib()
+
+
 @contextmanager
 def converged(site: Lab) -> Iterator[Operator]:
     """A new operator finds every object in place and every switch blank."""
     count = len(site.switches)
-    with operator(site, "--watch-namespace=kube-public") as idle:
-        idle.settle()
-        cpu, memory = idle.cpu_seconds(), idle.memory_kib()
+    # The first start may compile the providers, which later ones do not.
+    cost_of_starting(site)
+    cpu, memory = cost_of_starting(site)
     configure(site, site.names, USUAL)
     started = time.monotonic()
     with operator(site) as linecard:

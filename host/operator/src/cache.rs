@@ -3,6 +3,7 @@
 //! A change is filed before its reach is worked out, and a lookup is recorded before it is answered, so no device
 //! misses a change to something that it read.
 
+mod definitions;
 mod growth;
 mod reach;
 mod shelf;
@@ -10,7 +11,7 @@ mod stored;
 mod stub;
 mod watch;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use futures::channel::mpsc::{UnboundedSender, unbounded};
@@ -24,6 +25,8 @@ use linecard_api::{
 use linecard_engine::Tidings;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
+pub(crate) use self::definitions::Definition;
+use self::definitions::Definitions;
 pub(crate) use self::reach::{Cached, Selects, Version, version};
 use self::reach::{Reach, Watched};
 pub(crate) use self::shelf::{Key, Shelf};
@@ -34,13 +37,6 @@ use crate::queue::{Changes, Cue};
 use crate::shard::Shard;
 
 type Queue = UnboundedSender<(Key, Cue)>;
-
-/// Whether a kind's CustomResourceDefinition is there to stay.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Definition {
-    Installed,
-    Terminating,
-}
 
 #[derive(Default)]
 pub(crate) struct World {
@@ -61,7 +57,7 @@ pub(crate) struct World {
     /// Ledgers, revisions and apply logs.
     stubs: Shelf<Stub>,
     pub(crate) shard: Shard,
-    pub(crate) definitions: BTreeMap<&'static Kind, Definition>,
+    pub(crate) definitions: Definitions,
     /// The configs aimed at each device, whether or not it exists.
     aimed: HashMap<Key, BTreeSet<Key>>,
     /// The objects that each device or provider asked for by name, whether or not they exist.

@@ -271,8 +271,8 @@ impl<'a> Visit<'a> {
     async fn run(&self, fault: Option<&Problem>) -> Result<Duration, Halt> {
         let cluster = self.cluster();
         self.release_abandoned().await?;
-        if let Some(definition) = removal::lost_definition(&cluster.cache.read()) {
-            return Err(Obstacle::Dismantled(definition).into());
+        if let Some(kind) = cluster.cache.read().definitions.lost() {
+            return Err(Obstacle::Dismantled(format!("CustomResourceDefinition/{}", kind.crd_name())).into());
         }
         if let Some(problem) = fault {
             return Err(Obstacle::Problem(problem.clone()).into());

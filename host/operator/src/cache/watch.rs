@@ -27,13 +27,13 @@ use tokio::sync::watch::{Receiver, Sender};
 use tokio::task::JoinSet;
 
 use super::reach::{Cached, Watched};
-use super::{Cache, Definition, Listing, Stored, Stub};
+use super::{Cache, Definition, Definitions, Listing, Stored, Stub};
 use crate::cluster::resource;
 
 const RETRY_FORBIDDEN: Duration = Duration::from_secs(30);
 
 /// None until the CRDs have been listed.
-type Definitions = Option<BTreeMap<&'static Kind, Definition>>;
+type Defined = Option<BTreeMap<&'static Kind, Definition>>;
 
 /// From what a watch gives to what the cache keeps.
 type Reader<K, T> = fn(&'static Kind, K) -> T;
@@ -95,7 +95,7 @@ struct Watches<'a> {
     client: &'a Client,
     cache: &'a Arc<Cache>,
     scope: &'a Scope,
-    definitions: Receiver<Definitions>,
+    definitions: Receiver<Defined>,
     tasks: JoinSet<()>,
 }
 
@@ -150,12 +150,12 @@ async fn follow_while_defined<K, T>(
     cache: Arc<Cache>,
     (kind, listing): (&'static Kind, Listing),
     (api, read): (Api<K>, Reader<K, T>),
-    mut definitions: Receiver<Definitions>,
+    mut definitions: Receiver<Defined>,
 ) where
     K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
     T: Watched,
 {
-    let is = |defined: bool| move |all: &Definitions| all.as_ref().is_some_and(|it| it.contains_key(kind) == defined);
+    let is = |defined: bool| move |all: &Defined| all.as_ref().is_some_and(|it| it.contains_key(kind) == defined);
     loop {
         let while_defined = {
             let mut definitions = definitions.clone();
@@ -214,7 +214,7 @@ where
     }
 }
 
-async fn follow_definitions(client: Client, cache: Arc<Cache>, definitions: Sender<Definitions>) {
+async fn follow_definitions(client: Client, cache: Arc<Cache>, definitions: Sender<Defined>) {
     let api = Api::<PartialObjectMeta<CustomResourceDefinition>>::all(client);
     let mut events = pin!(watch_api(api, watcher::Config::default()).default_backoff());
     let ours = |crd: &ObjectMeta| Kind::all().find(|kind| crd.name.as_ref() == Some(&kind.crd_name()));
@@ -232,7 +232,7 @@ async fn follow_definitions(client: Client, cache: Arc<Cache>, definitions: Send
             Err(error) => tracing::warn!("cannot watch CustomResourceDefinitions: {error}"),
         }
         if matches!(event, Ok(Event::InitDone | Event::Apply(_) | Event::Delete(_))) {
-            cache.world.write().definitions.clone_from(&known);
+            cache.world.write().definitions = Definitions::new(known.clone());
             definitions.send_replace(Some(known.clone()));
         }
     }

@@ -125,7 +125,7 @@ impl Visit<'_> {
             let gone = || last.iter().flat_map(|last| last.difference(&inputs));
             let kinds = Kind::all().filter(|kind| gone().any(|object| object.kind == kind.name));
             // An optional CRD may be gone for good, and the devices that it reached must not wait for it.
-            let kinds = kinds.filter(|kind| self.cluster().cache.read().definitions.contains_key(kind)).collect();
+            let kinds = kinds.filter(|kind| self.cluster().cache.read().definitions.get(kind).is_some()).collect();
             if let Some(what) = self.cluster().dismantled(self.device, kinds).await? {
                 return Err(Obstacle::Dismantled(what).into());
             }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use linecard_engine::{DeviceId, Fence, Phase, Report};
 
-use super::{Devices, Visit, device_id, pace, removal};
+use super::{Devices, Visit, device_id, pace};
 use crate::cache::{Key, Version, World, version};
 use crate::rollout::policy_of;
 
@@ -47,7 +47,7 @@ impl Lull {
             && self.shown.iter().all(|(object, shown)| latest(object) == Some(*shown))
             && world.ledger_version(key) == Some(self.ledger)
             && Surroundings::of(&device.object, world) == self.surroundings
-            && removal::lost_definition(world).is_none()
+            && world.definitions.lost().is_none()
     }
 }
 

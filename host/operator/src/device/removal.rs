@@ -11,7 +11,7 @@ use linecard_api::{DeletionPolicy, DeviceConfig, Kind, Object, Spec, names};
 use serde::de::DeserializeOwned;
 
 use crate::Error;
-use crate::cache::{Cached, Definition, World};
+use crate::cache::Cached;
 use crate::cluster::Cluster;
 
 pub(super) fn has_finalizer<S: Spec>(config: &Object<S>) -> bool {
@@ -27,15 +27,6 @@ pub(super) fn needs_finalizer(config: &DeviceConfig) -> bool {
 pub(super) fn supporting_kinds(config: &DeviceConfig) -> Vec<&'static Kind> {
     let owner = config.controller().and_then(|owner| Kind::find(&owner.api_version, &owner.kind));
     [config.kind].into_iter().chain(owner).collect()
-}
-
-/// A CRD that the cache shows to be going, or that is required and missing.
-pub(super) fn lost_definition(world: &World) -> Option<String> {
-    let is_lost = |kind: &&Kind| match world.definitions.get(kind) {
-        Some(definition) => *definition == Definition::Terminating,
-        None => !kind.is_optional(),
-    };
-    Kind::all().find(is_lost).map(|kind| format!("CustomResourceDefinition/{}", kind.crd_name()))
 }
 
 impl Cluster {
@@ -90,7 +81,6 @@ fn is_staying(metadata: &ObjectMeta) -> bool {
 mod tests {
     use jiff::Timestamp;
     use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
-    use linecard_api::Role;
 
     use super::*;
     use crate::fixtures::config;
@@ -107,15 +97,5 @@ mod tests {
         assert!(needs_finalizer(&config));
         config.spec.deletion_policy = Some(DeletionPolicy::Orphan);
         assert!(!needs_finalizer(&config));
-    }
-
-    #[test]
-    fn compatible_definitions_may_be_missing_but_none_may_be_going() {
-        let mut world = World::default();
-        assert!(lost_definition(&world).is_some());
-        world.definitions = Kind::all().filter(|it| !it.is_optional()).map(|it| (it, Definition::Installed)).collect();
-        assert_eq!(lost_definition(&world), None);
-        world.definitions.insert(Role::Defaults.kinds().last().unwrap(), Definition::Terminating);
-        assert!(lost_definition(&world).is_some());
     }
 }

@@ -56,7 +56,7 @@ impl Gate {
             return Some(Standing::Current);
         }
         // A CRD must not hang on its objects. Each device is still held by the engine if it would change.
-        if providers.cache.read().definitions.get(Role::Provider.native()) != Some(&Definition::Installed) {
+        if providers.cache.read().definitions.get(Role::Provider.native()) != Some(Definition::Installed) {
             return Some(Standing::Current);
         }
 

@@ -8,6 +8,8 @@ pub(super) const END_OF_MESSAGE: &str = "]]>]]>";
 
 /// `\n#`, the ten digits of the largest size, and `\n`.
 const LONGEST_HEADER: usize = 13;
+/// Room made on a header's word alone. It spares an ordinary reply from being moved as it grows.
+const MOST_RESERVED: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Framing {
@@ -97,6 +99,7 @@ impl Decoder {
                 Some(Header::End) => return Ok(Some(mem::take(&mut self.message))),
                 Some(Header::Chunk(size)) => {
                     self.admit(self.message.len().saturating_add(size))?;
+                    self.message.reserve(size.min(MOST_RESERVED));
                     self.chunk_left = size;
                 }
             }

@@ -11,6 +11,7 @@ pub(crate) enum Definition {
     Terminating,
 }
 
+#[derive(Clone)]
 pub(crate) struct Definitions {
     known: BTreeMap<&'static Kind, Definition>,
     /// Worked out once, because every drift check asks.

@@ -33,7 +33,7 @@ use crate::cluster::resource;
 const RETRY_FORBIDDEN: Duration = Duration::from_secs(30);
 
 /// None until the CRDs have been listed.
-type Defined = Option<BTreeMap<&'static Kind, Definition>>;
+type Defined = Option<Definitions>;
 
 /// From what a watch gives to what the cache keeps.
 type Reader<K, T> = fn(&'static Kind, K) -> T;
@@ -155,7 +155,7 @@ async fn follow_while_defined<K, T>(
     K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
     T: Watched,
 {
-    let is = |defined: bool| move |all: &Defined| all.as_ref().is_some_and(|it| it.contains_key(kind) == defined);
+    let is = |defined: bool| move |all: &Defined| all.as_ref().is_some_and(|it| it.get(kind).is_some() == defined);
     loop {
         let while_defined = {
             let mut definitions = definitions.clone();
@@ -232,8 +232,9 @@ async fn follow_definitions(client: Client, cache: Arc<Cache>, definitions: Send
             Err(error) => tracing::warn!("cannot watch CustomResourceDefinitions: {error}"),
         }
         if matches!(event, Ok(Event::InitDone | Event::Apply(_) | Event::Delete(_))) {
-            cache.world.write().definitions = Definitions::new(known.clone());
-            definitions.send_replace(Some(known.clone()));
+            let listed = Definitions::new(known.clone());
+            cache.world.write().definitions = listed.clone();
+            definitions.send_replace(Some(listed));
         }
     }
 }
